@@ -1,0 +1,90 @@
+"""`refresh`: run notebooks and store outputs that are the same on every run."""
+
+import subprocess
+from collections.abc import Sequence
+from pathlib import Path
+
+from jupyter_client.kernelspec import KernelSpecManager
+from jupyter_client.manager import AsyncKernelManager
+from nbclient import NotebookClient
+from nbclient.exceptions import CellExecutionError, DeadKernelError
+from nbconvert.preprocessors import CoalesceStreamsPreprocessor
+from nbformat import NotebookNode
+
+from helpers.course._errors import CourseError
+from helpers.course._files import notebook_bytes, read_notebook, write_whole
+
+KERNEL = {"display_name": "Python 3 (ipykernel)", "language": "python", "name": "python3"}
+WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
+TRACES_OF_A_SESSION = ("execution", "ExecuteTime", "collapsed", "scrolled")
+
+
+def refresh(paths: Sequence[Path]) -> None:
+    """Refresh each notebook, and those directly inside each folder, until one fails."""
+    # Read them all first: a mistyped last path should not cost the minutes before it.
+    notebooks = {file: read_notebook(file) for path in paths for file in _notebook_files(path)}
+    for number, (file, notebook) in enumerate(notebooks.items(), start=1):
+        print(f"[{number}/{len(notebooks)}] {file} ... ", end="", flush=True)
+        outcome = "failed"
+        try:
+            outcome = _refresh_file(file, notebook)
+        finally:
+            print(outcome, flush=True)
+
+
+def _notebook_files(path: Path) -> list[Path]:
+    files = sorted(path.glob("*.ipynb")) if path.is_dir() else [path]
+    if not files:
+        raise CourseError(f"{path} holds no notebook")
+    return files
+
+
+def _refresh_file(file: Path, notebook: NotebookNode) -> str:
+    before = file.read_bytes()
+    _run(file, notebook)
+    _drop_what_varies(notebook)
+    after = notebook_bytes(notebook)
+    if after == before:
+        return "unchanged"
+    if file.read_bytes() != before:
+        raise CourseError(f"{file} was saved while it ran, so it is left alone; refresh it again")
+    write_whole(file.resolve(), after)
+    return "updated"
+
+
+def _run(file: Path, notebook: NotebookNode) -> None:
+    started: list[int] = []
+    client = NotebookClient(
+        notebook,
+        # With no folder to look in, the only kernel is the Python that runs this command.
+        km=AsyncKernelManager(kernel_spec_manager=KernelSpecManager(kernel_dirs=[])),
+        force_raise_errors=True,
+        on_cell_start=lambda cell, cell_index: started.append(cell_index + 1),
+    )
+    try:
+        client.execute(cwd=file.parent, cleanup_kc=True, stderr=subprocess.DEVNULL)
+    except (CellExecutionError, DeadKernelError) as error:
+        cell = notebook.cells[started[-1] - 1]
+        first_line = cell.source.strip().partition("\n")[0]
+        raise CourseError(
+            f"{file} is left as it was: cell {started[-1]} ({first_line}) {_cause(error)}"
+        ) from error
+
+
+def _cause(error: CellExecutionError | DeadKernelError) -> str:
+    if isinstance(error, DeadKernelError):
+        return "ended the kernel"
+    return f"raised {error.ename}: {' '.join(error.evalue.split())}"
+
+
+def _drop_what_varies(notebook: NotebookNode) -> None:
+    notebook.metadata.pop("widgets", None)
+    notebook.metadata.update(kernelspec=KERNEL, language_info={"name": "python"})
+    # nbclient's own merging would move a print above a figure that came before it.
+    CoalesceStreamsPreprocessor().preprocess(notebook, {})
+    for cell in notebook.cells:
+        for key in TRACES_OF_A_SESSION:
+            cell.metadata.pop(key, None)
+        for output in cell.get("outputs", []):
+            # A view names a model in a kernel that is gone, and would hide the still picture.
+            output.get("data", {}).pop(WIDGET_VIEW, None)
