@@ -1,0 +1,89 @@
+"""Means over the k nearest points for many k at once, with ties shared, in bounded memory."""
+
+from collections.abc import Iterator
+from typing import Literal
+
+import numpy as np
+from scipy.spatial import KDTree
+
+from helpers.models._checks import Indices, Matrix, Vector
+from helpers.models._floats import power_of_two, unit
+
+_TIE = 1e-9
+_BATCH = 2**16  # distances held at a time
+
+
+def neighbor_means(
+    X_train: Matrix, y_train: Vector, X: Matrix, ks: Indices
+) -> Iterator[tuple[Indices, Matrix]]:
+    """Yield batches of row numbers of X, each with its means: one row each, one column per k."""
+    # The tree squares distances. In these units they neither overflow nor vanish.
+    x_unit = power_of_two(max(np.abs(X_train).max(), np.abs(X).max()))
+    X_train, X = X_train / x_unit * 2.0**480, X / x_unit * 2.0**480
+    y_unit = unit(y_train)
+    places, counts, sums = _merge(X_train, y_train / y_unit)
+    tree = KDTree(places)
+
+    # Start wide enough for k points at the average number per place, and one place more.
+    # A query is asked again, twice as wide, until it sees past its last tie.
+    largest = int(ks.max())
+    width = -(-largest * len(places) // len(X_train)) + 1
+    waiting = np.arange(len(X))
+    while len(waiting):
+        width = min(width, len(places))
+        batch, again = max(1, _BATCH // max(width, len(ks))), []
+        for start in range(0, len(waiting), batch):
+            rows = waiting[start : start + batch]
+            distances, found = (a.reshape(len(rows), width) for a in tree.query(X[rows], width))
+            seen = counts[found]
+            inside = distances * (1 + _TIE) < distances[:, -1:]
+            done = ((seen * inside).sum(axis=1) >= largest) | (width == len(places))
+            again.append(rows[~done])
+            if done.any():
+                yield (
+                    rows[done],
+                    y_unit * _means(distances[done], seen[done], sums[found[done]], ks),
+                )
+        waiting, width = np.concatenate(again), 2 * width
+
+
+def _merge(X: Matrix, y: Vector) -> tuple[Matrix, Vector, Vector]:
+    """The distinct rows of X, how often each occurs, and the sum of its outputs."""
+    order = np.lexsort(X.T)
+    X, y = X[order], y[order]
+    starts = np.flatnonzero(np.append(True, (X[1:] != X[:-1]).any(axis=1)))
+    return X[starts], np.diff(np.append(starts, len(X))).astype(float), np.add.reduceat(y, starts)
+
+
+def _means(distances: Matrix, counts: Matrix, sums: Matrix, ks: Indices) -> Matrix:
+    """Each row lists places by distance, with the count and the sum of outputs at each."""
+    counts, sums = _running(counts), _running(sums)
+    close = distances[:, :-1] >= distances[:, 1:] * (1 - 2 * _TIE)
+    if not close.any() and (counts[:, -1] == distances.shape[1]).all():
+        return sums[:, ks] / ks
+
+    rows = np.arange(len(distances))[:, None]
+    kth = distances[rows, _search(counts, ks.astype(float), "left") - 1]
+    first = _search(distances, kth * (1 - _TIE), "left")
+    last = _search(distances, kth * (1 + _TIE), "right")
+    nearer, nearer_sum = counts[rows, first], sums[rows, first]
+    tied_mean = (sums[rows, last] - nearer_sum) / (counts[rows, last] - nearer)
+    means: Matrix = (nearer_sum + (ks - nearer) * tied_mean) / ks
+    return means
+
+
+def _running(values: Matrix) -> Matrix:
+    """Column j holds the sum of the first j values of each row."""
+    totals = np.zeros((len(values), values.shape[1] + 1))
+    np.cumsum(values, axis=1, out=totals[:, 1:])
+    return totals
+
+
+def _search(table: Matrix, values: Matrix, side: Literal["left", "right"]) -> Indices:
+    """np.searchsorted, row by row.
+
+    Complex numbers sort by real part first, so the row number there makes one sorted list.
+    """
+    rows = np.arange(len(table))[:, None]
+    flat = np.searchsorted((rows + 1j * table).ravel(), rows + 1j * values, side)
+    return flat - rows * table.shape[1]

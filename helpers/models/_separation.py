@@ -1,0 +1,50 @@
+"""Recognise a direction along which the logistic likelihood rises for ever.
+
+With labels sᵢ = ±1, that is a direction d with every sᵢxᵢᵀd ≥ 0, and some above 0. If there is
+one, Newton's steps come to point along it. So each step is a candidate, checked here on every row.
+A linear programme could search for d, but its tolerances take an overlap of 10⁻⁹ for a tie.
+"""
+
+import numpy as np
+
+from helpers.models._checks import Matrix, Vector
+from helpers.models._floats import EPSILON, SplitMatrix
+
+
+class SeparationError(ValueError):
+    """The classes do not overlap, so no weights maximise the likelihood."""
+
+
+def check_step(X: Matrix, signs: Vector, step: Vector, gains: Vector) -> None:
+    """Raise SeparationError if `step`, which adds `gains` to the margins, reveals a separation."""
+    # Under separation every step adds 1 or more to some margin, and takes ever less from any.
+    if gains.max() < 0.5 or gains.min() < -1e-3:
+        return
+    # Rows that hardly move may lie on the boundary itself: tilt the step to pass through them.
+    boundary = X[gains < 1e-3]
+    direction = step
+    if len(boundary):
+        split = SplitMatrix(boundary)
+        for _ in range(2):
+            direction = direction - np.linalg.lstsq(boundary, split.times(direction), 1e-13)[0]
+    direction = np.where(np.abs(direction) > 1e-10 * np.abs(direction).max(), direction, 0.0)
+    if _separates(X, signs, direction):
+        raise SeparationError(
+            "The classes are separable: a hyperplane has each on its own side, apart from any "
+            "points that lie on it. Larger weights always fit better, so the likelihood has no "
+            "maximum. Put a prior on the weights with fit_map."
+        )
+
+
+def _separates(X: Matrix, signs: Vector, direction: Vector) -> bool:
+    # Points meant to lie on a slanted boundary, like 0.1 + 0.2 = 0.3, miss it by rounding.
+    margins = signs * SplitMatrix(X).times(direction)
+    rounding = 4 * EPSILON * (np.abs(X) @ np.abs(direction))
+    if (margins < -rounding).any() or not (margins > rounding).any():
+        return False
+    # A threshold on a single input needs no such allowance, because rounding keeps order.
+    varying = np.flatnonzero((direction != 0) & (X[0] != X).any(axis=0))
+    if len(varying) == 1:
+        x = X[:, varying[0]] * np.sign(direction[varying[0]])
+        return bool(x[signs > 0].min() >= x[signs < 0].max())
+    return True

@@ -1,0 +1,131 @@
+"""K classes with probabilities θ, and the prior Dir(θ | α) = ∏ θₖ^(αₖ − 1) / g(α).
+
+`counts` holds the K observed counts lₖ, which sum to m. `alpha` holds K prior counts, which sum
+to α₀; beside `counts` or `theta`, one number stands for all classes.
+"""
+
+import numpy as np
+from numpy.typing import ArrayLike
+from scipy.special import xlogy
+
+from helpers.models import _checks, _log_gamma
+from helpers.models._checks import Array, Vector
+from helpers.models._floats import EPSILON
+
+__all__ = [
+    "log_density",
+    "log_evidence",
+    "log_normalizer",
+    "mle",
+    "mode",
+    "posterior",
+    "predictive",
+]
+
+
+def posterior(counts: ArrayLike, alpha: ArrayLike) -> Vector:
+    """The K parameters of the posterior, which is again a Dirichlet: α + l."""
+    counts = _counts(counts)
+    return _alpha(alpha, len(counts)) + counts
+
+
+def predictive(counts: ArrayLike, alpha: ArrayLike) -> Vector:
+    """The chance that the next draw falls in each of the K classes: (αₖ + lₖ) / (α₀ + m)."""
+    return _shares(posterior(counts, alpha))
+
+
+def mle(counts: ArrayLike) -> Vector:
+    """The θ of greatest likelihood: lₖ / m."""
+    counts = _counts(counts)
+    if not counts.any():
+        raise ValueError(
+            "All counts are zero, so every θ is equally likely and there is no unique MLE. "
+            "predictive(counts, alpha) works without observations."
+        )
+    return _shares(counts)
+
+
+def mode(counts: ArrayLike, alpha: ArrayLike) -> Vector:
+    """The θ of greatest posterior density (MAP): (αₖ + lₖ − 1) / (α₀ + m − K)."""
+    counts = _counts(counts)
+    alpha = _alpha(alpha, len(counts))
+    if len(counts) == 1:
+        return np.ones(1)
+    # Taking 1 from the larger term keeps the smaller one from being rounded away.
+    exponents = np.maximum(alpha, counts) - 1 + np.minimum(alpha, counts)
+    if exponents.min() < 0:
+        raise ValueError(
+            f"Class {exponents.argmin()} has alpha + count below 1, so the density is infinite "
+            "at the edge of the simplex and has no finite mode. Use alpha ≥ 1, or predictive."
+        )
+    if not exponents.any():
+        raise ValueError(
+            "alpha + count is 1 for every class, so the density is flat and has no unique mode. "
+            "Use alpha > 1, or predictive."
+        )
+    return _shares(exponents)
+
+
+def log_normalizer(alpha: ArrayLike) -> float:
+    """log g(α) = Σ log Γ(αₖ) − log Γ(α₀), for K values of α."""
+    alpha = _checks.vector(alpha, "alpha")
+    return _log_gamma.log_beta(_alpha(alpha, len(alpha)))
+
+
+def log_density(theta: ArrayLike, alpha: ArrayLike) -> Array:
+    """log Dir(θ | α) = Σ (αₖ − 1) log θₖ − log g(α). Shape (..., K) gives shape (...).
+
+    Where θₖ = 0 it is −∞ if αₖ > 1, and +∞ if αₖ < 1.
+    """
+    theta = _checks.array(theta, "theta")
+    totals = theta.sum(axis=-1, keepdims=True)
+    if theta.ndim == 0 or theta.min() < 0 or np.abs(totals - 1).max() > 1e-6:
+        raise ValueError(
+            "theta must lie on the simplex: along its last axis, K probabilities that are "
+            "not negative and sum to 1."
+        )
+    alpha = _alpha(alpha, theta.shape[-1])
+    log_g = _log_gamma.log_beta(alpha)
+    with np.errstate(invalid="ignore"):
+        result: Array = xlogy(alpha - 1, theta / totals).sum(axis=-1) - log_g
+    if np.isnan(result).any():
+        raise ValueError(
+            "theta is 0 both where alpha is above 1 and where it is below, and the density has "
+            "no limit there. Move theta inside the simplex."
+        )
+    if (EPSILON * abs(log_g) > 1e-3 * np.maximum(np.abs(result), 1)).any():
+        raise ValueError("alpha is so large that rounding decides the density. Use a smaller one.")
+    return result
+
+
+def log_evidence(counts: ArrayLike, alpha: ArrayLike) -> float:
+    """log g(α + l) − log g(α): the log probability of one ordered sequence with these counts."""
+    counts = _counts(counts)
+    return _log_gamma.log_beta_ratio(_alpha(alpha, len(counts)), counts)
+
+
+def _shares(values: Vector) -> Vector:
+    return values / float(values.sum())
+
+
+def _counts(counts: ArrayLike) -> Vector:
+    counts = _checks.vector(counts, "counts")
+    if counts.min() < 0:
+        raise ValueError(f"counts must not be negative, but got {counts.min():g}.")
+    return _summable(counts, "counts")
+
+
+def _alpha(alpha: ArrayLike, classes: int) -> Vector:
+    alpha = _checks.positives(alpha, "alpha")
+    if alpha.shape not in [(), (classes,)]:
+        raise ValueError(
+            f"alpha has shape {alpha.shape}, but there are {classes} classes. "
+            "Pass one number, or one per class."
+        )
+    return _summable(np.full(classes, alpha), "alpha")
+
+
+def _summable(values: Vector, name: str) -> Vector:
+    if values.max() > 1e304 / len(values):
+        raise ValueError(f"{name} reaches {values.max():g}, which would overflow. Use less.")
+    return values

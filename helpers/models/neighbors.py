@@ -1,0 +1,88 @@
+"""Regression from nearby points. Distances are Euclidean, and 1-D inputs count as one column.
+
+Points tied at the k-th distance (to a relative 10⁻⁹) share the remaining weight equally, so the
+order of the rows never matters.
+"""
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from helpers.models import _checks
+from helpers.models._checks import Indices, Vector
+from helpers.models._floats import unit
+from helpers.models._local_line import local_lines
+from helpers.models._nearest import neighbor_means
+
+__all__ = ["locally_weighted", "predict", "validation_curve"]
+
+
+def predict(X_train: ArrayLike, y_train: ArrayLike, X: ArrayLike, k: int) -> Vector:
+    """For each row of X, the mean output of its k nearest training rows.
+
+    X_train is N × M, y_train has N values, X has M columns, and 1 ≤ k ≤ N.
+    """
+    X_train = _checks.points(X_train, "X_train")
+    y_train = _checks.outputs(y_train, "y_train", X_train)
+    X = _checks.points(X, "X", X_train.shape[1])
+    ks = _sizes([_checks.whole(k, "k", 1)], len(X_train))
+    predictions = np.empty(len(X))
+    for rows, means in neighbor_means(X_train, y_train, X, ks):
+        predictions[rows] = means[:, 0]
+    return predictions
+
+
+def validation_curve(
+    X_train: ArrayLike, y_train: ArrayLike, X_val: ArrayLike, y_val: ArrayLike, ks: ArrayLike
+) -> Vector:
+    """The mean squared error of `predict` on the validation rows, for each k in `ks`.
+
+    One search for the largest k serves all the smaller ones.
+    """
+    X_train = _checks.points(X_train, "X_train")
+    y_train = _checks.outputs(y_train, "y_train", X_train)
+    X_val = _checks.points(X_val, "X_val", X_train.shape[1])
+    y_val = _checks.outputs(y_val, "y_val", X_val)
+    ks = _sizes(ks, len(X_train))
+    errors = np.zeros(len(ks))
+    for rows, means in neighbor_means(X_train, y_train, X_val, ks):
+        with np.errstate(over="ignore"):
+            errors += ((means - y_val[rows, None]) ** 2).sum(axis=0) / len(y_val)
+    return _checks.in_range(errors, "The squared error")
+
+
+def locally_weighted(
+    X_train: ArrayLike, y_train: ArrayLike, X: ArrayLike, bandwidth: float
+) -> Vector:
+    """For each row x of X, the value at x of a line fitted to the training rows near x.
+
+    The line minimises Σ exp(−dᵢ² / 2·bandwidth²) (yᵢ − b − xᵢᵀw)², with dᵢ = ‖xᵢ − x‖.
+    The intercept b is added here, so pass the inputs without a column of ones.
+    """
+    X_train = _checks.points(X_train, "X_train")
+    y_train = _checks.outputs(y_train, "y_train", X_train)
+    X = _checks.points(X, "X", X_train.shape[1])
+    bandwidth = _checks.positive(bandwidth, "bandwidth")
+    if (constant := X_train.min(axis=0) == X_train.max(axis=0)).any():
+        raise ValueError(
+            f"Column {constant.argmax()} of X_train is constant, so it has no slope. "
+            "Leave it out: locally_weighted adds the intercept itself."
+        )
+    y_unit = unit(y_train)
+    batch = max(1, 2**17 // X_train.size)
+    with np.errstate(over="ignore", invalid="ignore"):
+        lines = [
+            local_lines(X_train, y_train / y_unit, X[start : start + batch], bandwidth)
+            for start in range(0, len(X), batch)
+        ]
+        return _checks.in_range(np.concatenate(lines) * y_unit, "The predictions")
+
+
+def _sizes(ks: ArrayLike, rows: int) -> Indices:
+    ks = _checks.vector(ks, "ks")
+    if (wrong := (ks < 1) | (ks % 1 != 0)).any():
+        raise ValueError(f"k must be a whole number, at least 1, but got {ks[wrong][0]:g}.")
+    if ks.max() > rows:
+        raise ValueError(
+            f"k is {ks.max():g}, but there are only {rows} training rows. Choose k ≤ {rows}."
+        )
+    return ks.astype(np.intp)
