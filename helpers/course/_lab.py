@@ -1,0 +1,46 @@
+"""The second half of `start`: open JupyterLab on the front page."""
+
+import os
+from collections.abc import Sequence
+from pathlib import Path
+
+from jupyterlab.labapp import LabApp
+
+from helpers.course._errors import CourseError
+from helpers.course._material import FRONT_PAGE
+
+
+def join_values(arguments: Sequence[str]) -> list[str]:
+    """Write JupyterLab's `--port 9000` as `--port=9000`, lest 9000 be taken for the folder."""
+    joined: list[str] = []
+    for argument in arguments:
+        if joined and _awaits_value(joined[-1]) and not argument.startswith("-"):
+            joined[-1] += f"={argument}"
+        else:
+            joined.append(argument)
+    return joined
+
+
+def check_options(options: Sequence[str]) -> None:
+    """JupyterLab only warns of an unknown option, so a mistyped --worksheets would slip by."""
+    for option in options:
+        name = option.partition("=")[0]
+        if name.lstrip("-") not in LabApp.flags and not _awaits_value(name):
+            raise CourseError(f"neither start nor JupyterLab takes {option}")
+
+
+def launch(folder: Path, options: Sequence[str]) -> None:
+    # Otherwise a kernel named python3 in the user's home could stand in for this environment's.
+    os.environ["JUPYTER_PREFER_ENV_PATH"] = "1"
+    LabApp.launch_instance(
+        [
+            f"--ServerApp.root_dir={folder.resolve()}",
+            f"--LabApp.default_url=/lab/tree/{FRONT_PAGE.as_posix()}",
+            *options,
+        ]
+    )
+
+
+def _awaits_value(argument: str) -> bool:
+    name = argument.removeprefix("--")
+    return name != argument and "=" not in name and ("." in name or name in LabApp.aliases)

@@ -1,0 +1,24 @@
+"""Where the course's notebooks and data are."""
+
+from pathlib import Path
+
+FRONT_PAGE = Path("notebooks/README.md")
+DATA_PAGE = Path("data/README.md")
+
+
+def installed_course() -> Path:
+    """The folder that holds `notebooks/` and `data/`."""
+    here = Path(__file__).parent
+    # A wheel carries a copy. An editable install has none, and runs from the checkout.
+    return here / "material" if (here / "material").is_dir() else here.parent.parent
+
+
+def course_files(course: Path) -> list[Path]:
+    """Every file of the course, relative to it, without checkpoints and caches."""
+    paths = (
+        path.relative_to(course)
+        for folder in ("notebooks", "data")
+        for path in sorted((course / folder).rglob("*"))
+        if path.is_file()
+    )
+    return [path for path in paths if not any(part.startswith((".", "__")) for part in path.parts)]
