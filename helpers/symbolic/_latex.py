@@ -1,0 +1,161 @@
+"""LaTeX in the order a textbook writes it: y − Xw where SymPy prints −Xw + y."""
+
+import re
+from typing import Any
+
+import sympy as sp
+from sympy.matrices.expressions.matexpr import MatrixElement
+from sympy.printing.latex import LatexPrinter
+
+_ESCAPES = {"\\": r"\textbackslash{}", "^": r"\textasciicircum{}", "~": r"\textasciitilde{}"}
+
+
+def text(words: str) -> str:
+    escaped = re.sub(r"[\\^~{}$&%#_]", lambda c: _ESCAPES.get(c[0], "\\" + c[0]), words)
+    return rf"\text{{{escaped}}}"
+
+
+def quiet(latex: str) -> str:
+    return rf"{{\color{{gray}}{{\small {latex}}}}}"
+
+
+def note(words: str) -> str:
+    return quiet(text(words))
+
+
+def aligned(rows: list[str], footer: str = "") -> str:
+    board = r"\begin{aligned} " + r" \\ ".join(rows) + r" \end{aligned}"
+    if footer:
+        board = rf"\begin{{array}}{{l}} {board} \\ {quiet(footer)} \end{{array}}"
+    return rf"$\displaystyle {board}$"
+
+
+def textbook(expression: sp.Basic) -> str:
+    return str(_Textbook().doprint(expression))
+
+
+def _is_name(part: sp.Basic) -> bool:
+    if isinstance(part, MatrixElement):
+        return _is_name(part.parent)
+    return part.is_Atom or isinstance(part, sp.MatrixSymbol) or hasattr(part, "status")
+
+
+def _length(part: sp.Basic) -> int:
+    """How many symbols the reader sees."""
+    if _is_name(part):
+        return 0 if part.is_Number else 1
+    return sum(map(_length, part.args))
+
+
+def _is_operator(part: sp.Basic) -> bool:
+    """Whether it reaches over everything written to its right."""
+    return isinstance(part, sp.Sum | sp.Product | sp.Integral)
+
+
+def _place(factor: sp.Basic) -> int:
+    """0 for a factor of the leading coefficient, and higher for those that follow it."""
+    if _is_operator(factor) or type(factor).__name__ == "SimplexIntegral":
+        return 3
+    if factor.is_Matrix or (isinstance(factor, MatrixElement) and not _is_name(factor)):
+        return 2
+    if factor.is_Pow and factor.exp.is_positive:
+        return min(_place(factor.base), 2)
+    return int(isinstance(factor, sp.exp | sp.log) or type(factor).__name__ == "Expectation")
+
+
+class _Textbook(LatexPrinter):
+    def _as_ordered_terms(self, expr: sp.Expr, order: Any = None) -> list[sp.Expr]:
+        """Short terms first, constants last, and no leading minus where it can be avoided."""
+        constants_last = not any(isinstance(term, sp.exp) for term in expr.args)
+        terms = sorted(
+            expr.args,
+            key=lambda term: (
+                (term.is_number and constants_last) or term.has(sp.Identity),
+                _length(term),
+                str(term).lstrip("-"),
+            ),
+        )
+        lead = next((term for term in terms if not term.could_extract_minus_sign()), terms[0])
+        terms.remove(lead)
+        return [lead, *terms]
+
+    def _bracketed(self, part: sp.Basic, needed: bool = True) -> str:
+        return rf"\left({self._print(part)}\right)" if needed else str(self._print(part))
+
+    def _print_Mul(self, expr: sp.Expr) -> str:
+        """(1/N) Σ x, not Σ x over N."""
+        trailing = sorted((factor for factor in expr.args if _place(factor)), key=_place)
+        leading = [factor for factor in expr.args if not _place(factor)]
+        if not trailing or any(f.is_Pow and f.base.func in (sp.gamma, sp.Product) for f in leading):
+            return self._coefficient(expr)
+        number, rest = sp.Mul(*leading, evaluate=False).as_coeff_Mul()
+        coefficient = abs(number) * rest
+        parts = [] if coefficient == 1 else [self._coefficient(coefficient)]
+        if coefficient.is_Add:
+            parts = [self._bracketed(coefficient)]
+        for position, factor in enumerate(trailing, 1):
+            overreaches = _is_operator(factor) and position < len(trailing)
+            parts.append(self._bracketed(factor, factor.is_Add or overreaches))
+        return ("- " if number < 0 else "") + r" \, ".join(parts)
+
+    _print_MatMul = _print_Mul
+
+    def _coefficient(self, expr: sp.Expr) -> str:
+        if not expr.is_Mul:
+            return str(self._print(expr))
+        # SymPy stores 1/√(2π) as √2 / (2√π).
+        if {sp.sqrt(2), 1 / sp.sqrt(sp.pi)} <= set(expr.args):
+            expr = expr * sp.sqrt(2 * sp.pi) / sp.Symbol(r"\sqrt{2 \pi}")
+        return str(LatexPrinter._print_Mul(self, expr))
+
+    def _print_exp(self, expr: sp.Expr, exp: str | None = None) -> str:
+        if _length(expr) <= 2 or exp:
+            return str(self._print_ExpBase(expr, exp))
+        return rf"\exp{self._bracketed(expr.args[0])}"
+
+    def _print_log(self, expr: sp.Expr, exp: str | None = None) -> str:
+        (argument,) = expr.args
+        bare = _is_name(argument) or _is_operator(argument)
+        return self._do_exponent(rf"\log {self._bracketed(argument, not bare)}", exp)  # type: ignore[no-any-return]
+
+    def _print_Transpose(self, expr: sp.Expr) -> str:
+        return rf"{{{self._bracketed(expr.arg, not _is_name(expr.arg))}}}^{{\mathsf{{T}}}}"
+
+    def _print_Identity(self, expr: sp.Expr) -> str:
+        return "I"
+
+    def _print_MatrixElement(self, expr: sp.Expr) -> str:
+        """wⱼ for the entry (j, 0) of a column, and no subscript at all on a 1 × 1 matrix."""
+        sides = zip(expr.indices, expr.parent.shape, strict=True)
+        subscript = " ".join(self._print(index) for index, size in sides if size != 1)
+        if not subscript:
+            return self._bracketed(expr.parent, expr.parent.is_Add)
+        return rf"{{{self._bracketed(expr.parent, not _is_name(expr.parent))}}}_{{{subscript}}}"
+
+    def _print_Pow(self, expr: sp.Expr) -> str:
+        if isinstance(expr.base, MatrixElement) and not _is_name(expr.base) and expr.exp != -1:
+            return rf"{self._bracketed(expr.base)}^{{{self._print(expr.exp)}}}"
+        return str(super()._print_Pow(expr))
+
+    def _print_Indexed(self, expr: sp.Expr) -> str:
+        return rf"{{{self._print(expr.base)}}}_{{{' '.join(map(self._print, expr.indices))}}}"
+
+    def _print_FunctionMatrix(self, expr: sp.Expr) -> str:
+        sides = zip(expr.lamda.variables, expr.shape, strict=True)
+        subscript = " ".join(self._print(index) for index, size in sides if size != 1)
+        return rf"\left[{self._print(expr.lamda.expr)}\right]_{{{subscript}}}"
+
+    def _print_Derivative(self, expr: sp.Expr) -> str:
+        below = []
+        for variable, count in expr.variable_count:
+            name = rf"\partial {self._print(variable)}"
+            if count == 2 and variable.is_Matrix:
+                below.append(rf"{name} \, {name}^{{\mathsf{{T}}}}")
+            else:
+                below.append(name if count == 1 else rf"{name}^{{{count}}}")
+        order = "" if expr.derivative_count == 1 else f"^{{{expr.derivative_count}}}"
+        denominator = r" \, ".join(below)
+        if _is_name(expr.expr):
+            return rf"\frac{{\partial{order} {self._print(expr.expr)}}}{{{denominator}}}"
+        operand = self._bracketed(expr.expr, not expr.expr.is_Function)
+        return rf"\frac{{\partial{order}}}{{{denominator}}} {operand}"

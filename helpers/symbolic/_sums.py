@@ -1,0 +1,83 @@
+"""The one spelling of a finite sum that the prover works with."""
+
+from functools import cache
+from itertools import permutations
+from math import factorial
+
+import sympy as sp
+
+from ._algebra import factors
+from ._budget import Budget
+
+Limit = tuple[sp.Symbol, sp.Expr, sp.Expr]
+
+
+class Total(sp.Expr):
+    """`Total(body, *limits)`: one product, summed over indices with standard names.
+
+    Unlike `sympy.Sum`, it knows that real terms have a real sum, which log(exp(·)) needs.
+    """
+
+    is_commutative = True
+
+    @property
+    def free_symbols(self) -> set[sp.Basic]:
+        indices = {index for index, _, _ in self.args[1:]}
+        found = set().union(*(part.free_symbols for part in self.args))
+        return {symbol for symbol in found if not symbol.has(*indices)}
+
+    def _eval_derivative(self, variable: sp.Expr) -> sp.Expr:
+        return Total(self.args[0].diff(variable), *self.args[1:])
+
+    def _eval_is_real(self) -> bool | None:
+        return self.args[0].is_real or None
+
+    def _eval_is_nonnegative(self) -> bool | None:
+        return (self.args[0].is_nonnegative and self._has_terms()) or None
+
+    def _eval_is_positive(self) -> bool | None:
+        return (self.args[0].is_positive and self._has_terms()) or None
+
+    def _has_terms(self) -> bool:
+        return all((high - low).is_nonnegative for _, low, high in self.args[1:])
+
+
+@cache
+def standard_index(depth: int, position: int) -> sp.Dummy:
+    return sp.Dummy(f"i{depth}_{position}", integer=True)
+
+
+def open_sums(term: sp.Expr, containing: sp.Basic, budget: Budget) -> tuple[sp.Expr, list[Limit]]:
+    """(Σᵢ aᵢ)(Σⱼ bⱼ) = ΣᵢΣⱼ aᵢbⱼ, for the sums in `term` that hold `containing`."""
+    body, limits = sp.S.One, []
+    for factor in factors(term):
+        base, exponent = factor.as_base_exp()
+        if (
+            isinstance(base, Total)
+            and exponent.is_Integer
+            and exponent > 0
+            and base.has(containing)
+        ):
+            budget.spend(int(exponent) ** 2)
+            for _ in range(exponent):
+                fresh = {index: sp.Dummy(integer=True) for index, _, _ in base.args[1:]}
+                body *= base.args[0].xreplace(fresh)
+                limits += [(fresh[index], low, high) for index, low, high in base.args[1:]]
+        else:
+            body *= factor
+    return body, limits
+
+
+def close_sum(body: sp.Expr, limits: list[Limit], budget: Budget) -> sp.Expr:
+    """Name the indices so that equal sums look equal, in whatever order they were nested."""
+    budget.spend(factorial(len(limits)))
+    depth = _depth(body)  # sums further in keep names of their own
+    spellings = []
+    for order in permutations(limits):
+        names = {index: standard_index(depth, place) for place, (index, _, _) in enumerate(order)}
+        spellings.append(Total(body, *(sp.Tuple(*limit) for limit in order)).xreplace(names))
+    return min(spellings, key=sp.default_sort_key)
+
+
+def _depth(expression: sp.Basic) -> int:
+    return isinstance(expression, Total) + max(map(_depth, expression.args), default=0)

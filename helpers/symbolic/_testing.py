@@ -1,0 +1,168 @@
+"""Looking for a counterexample among exact random instances, smallest first."""
+
+import random
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import cycle, product
+from typing import Any
+
+import sympy as sp
+from sympy.core.function import AppliedUndef
+from sympy.matrices.expressions.matexpr import MatrixElement
+
+from ._budget import Budget, GiveUp
+from ._claim import Claim
+from ._instance import Instance, OutsideMatrix, Undefined
+
+STEPS = 50_000
+LARGE_SIZE, STEPS_AT_LARGE_SIZES = 9, 2500  # a bonus for cheap steps, not worth a long wait
+
+
+def _numbers(spelled: str) -> list[sp.Rational]:
+    return [sp.Rational(number) for number in spelled.split()]
+
+
+_SMALL = _numbers("1 2 3")
+_SIGNED = _numbers("-3 -2 -1 0 1 2 3")
+_NEGATIVE = _numbers("-1 -2 -3")
+_FRACTIONS = _numbers("1/2 2/3 3/4 4/3 3/2 7/4 5/2 10/3 -1/3 -1/2 -5/4 -7/3")
+_WIDE = _numbers("5 8 13 23/2 37 -6 -11 -29/2")
+
+# Sizes are unequal and take turns at being the largest, so that N cannot pass for M.
+_TRIALS = [
+    ((1,), _SMALL),
+    ((2,), _SMALL),
+    ((2, 1, 3), _NEGATIVE),
+    ((1, 2, 3), _SIGNED),
+    ((3, 2, 1), _SIGNED),
+    ((2, 3, 4), _FRACTIONS),
+    ((3, 4, 2), _SMALL),
+    ((4, 2, 3), _FRACTIONS),
+    ((2, 3, 2), _WIDE),
+    ((2, LARGE_SIZE, 3), _SMALL),
+    ((LARGE_SIZE, 2, 5), _SIGNED),
+]
+
+
+@dataclass(frozen=True)
+class Evidence:
+    counterexample: str | None = None
+    agreements: int = 0
+    distinct_sizes: int = 0
+    obstacle: GiveUp | None = None  # why the last instance that was passed over had no value
+
+
+def try_instances(claim: Claim) -> Evidence:
+    budget = Budget(STEPS)
+    agreed, obstacle = [], None
+    # Without sizes a trial is cheap, so there is room for more combinations of signs.
+    for seed, (pattern, pool) in enumerate(_TRIALS if claim.sizes else 3 * _TRIALS):
+        sizes = dict(zip(claim.sizes, cycle(map(sp.Integer, pattern))))
+        if not all(_allowed(value, size) for size, value in sizes.items()):
+            continue
+        if LARGE_SIZE in sizes.values():
+            budget = Budget(min(budget.steps, STEPS_AT_LARGE_SIZES))
+        try:
+            if counterexample := _trial(claim, sizes, pool, random.Random(seed), budget):
+                return Evidence(counterexample)
+            agreed.append(tuple(sizes.values()))
+        except GiveUp as reason:
+            if obstacle is None or isinstance(obstacle, Undefined):
+                obstacle = reason
+    return Evidence(None, len(agreed), len(set(agreed)), obstacle)
+
+
+def _trial(
+    claim: Claim,
+    sizes: dict[sp.Symbol, sp.Integer],
+    pool: list[sp.Rational],
+    rng: random.Random,
+    budget: Budget,
+) -> str | None:
+    instance = Instance(lambda variable: _draw(variable, pool, rng), budget)
+    compared, undefined = False, Undefined("a free index has no value to take")
+    for indices in _every_index(claim, instance, sizes):
+        fixed = sizes | indices
+        try:
+            left, right = (_plain(instance.value(side, fixed)) for side in (claim.lhs, claim.rhs))
+        except OutsideMatrix as error:
+            return f"With {_describe(fixed)}, {error}."
+        except Undefined as reason:
+            undefined = reason
+            continue
+        if _differ(left, right):
+            values = _describe(fixed | instance.chosen)
+            sides = f"left side is {_show(left)} but the right side is {_show(right)}."
+            return f"With {values}, the {sides}" if values else f"The {sides}"
+        compared = True
+    if not compared:
+        raise undefined
+    return None
+
+
+def _every_index(
+    claim: Claim, instance: Instance, sizes: dict[sp.Symbol, sp.Integer]
+) -> Iterator[dict[sp.Symbol, sp.Integer]]:
+    choices = []
+    for index in claim.free_indices:
+        bounds = claim.ranges.get(index, (sp.S.One, sp.Integer(3)))
+        low, high = (int(instance.value(bound, sizes)) for bound in bounds)
+        instance.budget.spend(max(high - low, 0))
+        choices.append([sp.Integer(value) for value in range(low, high + 1)])
+    for values in product(*choices):
+        yield dict(zip(claim.free_indices, values, strict=True))
+
+
+def _allowed(value: sp.Expr, variable: sp.Basic) -> bool:
+    facts = variable.assumptions0.items()
+    return all(getattr(value, f"is_{fact}") == truth for fact, truth in facts)
+
+
+def _draw(variable: sp.Basic, pool: list[sp.Rational], rng: random.Random) -> sp.Basic:
+    if isinstance(variable, AppliedUndef):
+        # An unknown function becomes a quartic of one sign, with no symmetry to lean on.
+        line = sum(rng.choice(_SMALL) * u for u in variable.args) + rng.choice(_SMALL)
+        sign = 1 if variable.is_nonnegative else rng.choice([-1, 1])
+        return sp.Lambda(variable.args, sign * (1 + line**2 + (line - 1) ** 4))
+    for numbers in (pool, _SMALL, _SIGNED, _FRACTIONS):
+        if allowed := [number for number in numbers if _allowed(number, variable)]:
+            return rng.choice(allowed)
+    raise GiveUp(f"no small rational number fits the assumptions on {variable}")
+
+
+def _plain(value: Any) -> Any:
+    return value[0, 0] if value.is_Matrix and value.shape == (1, 1) else value
+
+
+def _differ(left: Any, right: Any) -> bool:
+    if left.is_Matrix or right.is_Matrix:
+        if not (left.is_Matrix and right.is_Matrix):
+            matrix, number = (left, right) if left.is_Matrix else (right, left)
+            return number != 0 or any(_differ(entry, number) for entry in matrix)
+        return left.shape != right.shape or any(map(_differ, left, right))
+    difference = left - right
+    if difference.is_Rational:
+        return bool(difference != 0)
+    if left.has(sp.Float) or right.has(sp.Float):
+        return abs(complex(difference)) > 1e-7 * abs(complex(left)) + 1e-12
+    # Rounding noise shrinks as the precision grows, and a real difference stays put.
+    rough, fine = difference.evalf(15, maxn=40), difference.evalf(70, maxn=100)
+    return bool(abs(rough - fine) < abs(fine) / 10**6)
+
+
+def _show(value: Any) -> str:
+    if value.is_Matrix:
+        return str(value.tolist())
+    if value.is_Integer:
+        return str(value)
+    return f"{value} ≈ {value.evalf(6)}" if len(str(value)) < 60 else f"about {value.evalf(10)}"
+
+
+def _describe(values: dict[sp.Basic, sp.Basic]) -> str:
+    def array_of(variable: sp.Basic) -> tuple[bool, str]:
+        return isinstance(variable, sp.Indexed | MatrixElement), str(variable)
+
+    return ", ".join(
+        f"{variable} = {getattr(values[variable], 'expr', values[variable])}"
+        for variable in sorted(values, key=array_of)
+    )
