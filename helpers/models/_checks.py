@@ -30,15 +30,11 @@ def array(values: ArrayLike, name: str) -> Array:
                 raise ValueError(f"{name} must hold real numbers, but has {_describe(item)}.")
     numbers = raw.astype(np.float64, copy=False)
     if not np.isfinite(numbers).all():
-        place = np.argwhere(~np.isfinite(np.atleast_1d(numbers)))[0].tolist()
-        what = "NaN (a missing value)" if np.isnan(numbers.flat[_first(numbers)]) else "infinite"
+        place = np.argwhere(~np.isfinite(numbers))[0].tolist()
+        what = "NaN (a missing value)" if np.isnan(numbers[tuple(place)]) else "infinite"
         where = f"{name}{place}" if numbers.ndim else name
         raise ValueError(f"{where} is {what}. Only finite numbers work: correct it or drop it.")
     return numbers
-
-
-def _first(numbers: Array) -> int:
-    return int(np.isfinite(numbers).argmin())
 
 
 def _describe(item: object) -> str:

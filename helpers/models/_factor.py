@@ -29,12 +29,15 @@ def inverse(R: Matrix, rows: int) -> Matrix | None:
     root, singular = lapack.dtrtri(R)
     with np.errstate(over="ignore", invalid="ignore"):
         closeness = np.abs(np.hypot.reduce(R, axis=0)[:, None] * root).max()
-    rounding = 2 * EPSILON * (len(R) + rows**0.5)
+    rounding = 4 * EPSILON * (len(R) + rows**0.5)
     return root if not singular and closeness * rounding < 1 else None
 
 
-def cholesky(gram: Matrix) -> Matrix | None:
-    """R straight from AᵀA, which is fast, or None where that could leave under nine digits."""
+def cholesky(gram: Matrix, worst: float) -> Matrix | None:
+    """R straight from AᵀA, which is fast, or None if its condition number is above `worst`.
+
+    A solve with it may be off by that number times 10⁻¹⁶, whatever the units of the columns.
+    """
     diagonal = gram.diagonal()
     if not 1e-280 < diagonal.min() <= diagonal.max() < 1e280:
         return None
@@ -42,7 +45,7 @@ def cholesky(gram: Matrix) -> Matrix | None:
     correlations = gram / lengths / lengths[:, None]
     R: Matrix
     R, failed = lapack.dpotrf(correlations)
-    if failed or lapack.dpocon(R, np.abs(correlations).sum(axis=0).max())[0] < 1e-7:
+    if failed or lapack.dpocon(R, np.abs(correlations).sum(axis=0).max())[0] < 1 / worst:
         return None
     return R * lengths
 

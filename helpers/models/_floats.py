@@ -1,5 +1,7 @@
 """Two ways to keep digits that plain floating point loses: exact scaling and split products."""
 
+import math
+
 import numpy as np
 from numpy.typing import ArrayLike
 
@@ -21,7 +23,7 @@ def unit(values: Array) -> Array:
 
 
 class SplitMatrix:
-    """A matrix, with entries in (−2, 2), whose products keep about ten more digits than usual.
+    """A matrix A, with entries in (−2, 2), whose products keep about ten more digits than usual.
 
     Both factors are cut into a high, a middle and a low part. The first two are so short that
     their products add up without rounding, so only terms too small to matter are rounded.
@@ -29,27 +31,31 @@ class SplitMatrix:
     """
 
     def __init__(self, A: Matrix) -> None:
-        self._bits = (50 - max(A.shape).bit_length()) // 2
+        self._cut_at = math.ldexp(1, -((50 - max(A.shape).bit_length()) // 2))
         self._parts = self._cut(A, 1.0)
+        self.epsilon = EPSILON * self._cut_at**2
 
-    def times(self, B: Array, minus: Array | float = 0.0) -> Array:
-        """A @ B − minus."""
-        return self._product(self._parts, B, minus)
+    def times(self, B: Array) -> tuple[Array, Array]:
+        """A @ B, and what rounding it to floats left out."""
+        high, middle, low = self._terms(self._parts, B)
+        product = high + middle + low
+        return product, high - product + middle + low
 
     def transposed_times(self, B: Array) -> Array:
         """A.T @ B."""
-        return self._product([part.T for part in self._parts], B, 0.0)
+        high, middle, low = self._terms([part.T for part in self._parts], B)
+        return high + middle + low
 
-    def _product(self, parts: list[Matrix], B: Array, minus: Array | float) -> Array:
+    def _terms(self, parts: list[Matrix], B: Array) -> tuple[Array, Array, Array]:
         A1, A2, A3 = parts
         B1, B2, B3 = self._cut(B, unit(B))
-        return (A1 @ B1 - minus) + (A1 @ B2 + A2 @ B1) + (A1 @ B3 + A2 @ (B - B1) + A3 @ B)
+        return A1 @ B1, A1 @ B2 + A2 @ B1, A1 @ B3 + A2 @ (B - B1) + A3 @ B
 
     def _cut(self, values: Array, size: Array | float) -> list[Array]:
         # Adding a large number and taking it away again rounds off the low bits.
-        large = size * (1.5 * 2.0 ** (52 - self._bits))
+        large = size * (1.5 / EPSILON * self._cut_at)
         high = values + large - large
         rest = values - high
-        large = large * 2.0**-self._bits
+        large = large * self._cut_at
         middle = rest + large - large
         return [high, middle, rest - middle]

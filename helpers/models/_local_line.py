@@ -1,6 +1,7 @@
 """Weighted least-squares lines, one for each query, solved all at once."""
 
 import numpy as np
+from numpy.typing import NDArray
 
 from helpers.models._checks import Matrix, Vector
 from helpers.models._floats import unit
@@ -37,7 +38,7 @@ def local_lines(X_train: Matrix, y_train: Vector, X: Matrix, bandwidth: float) -
     return values
 
 
-def _refuse(X: Matrix, undetermined: np.typing.NDArray[np.bool_]) -> None:
+def _refuse(X: Matrix, undetermined: NDArray[np.bool_]) -> None:
     if undetermined.any():
         raise ValueError(
             f"The training points that carry weight at x = {X[undetermined.argmax()].tolist()} "

@@ -85,5 +85,6 @@ def _search(table: Matrix, values: Matrix, side: Literal["left", "right"]) -> In
     Complex numbers sort by real part first, so the row number there makes one sorted list.
     """
     rows = np.arange(len(table))[:, None]
-    flat = np.searchsorted((rows + 1j * table).ravel(), rows + 1j * values, side)
-    return flat - rows * table.shape[1]
+    found: Indices = np.searchsorted((rows + 1j * table).ravel(), rows + 1j * values, side)
+    found -= rows * table.shape[1]
+    return found

@@ -4,15 +4,16 @@ It works with labels sᵢ = ±1 and margins mᵢ = sᵢxᵢᵀw. Row i's own lab
 expit(mᵢ), and expit(−mᵢ) keeps its digits where 1 − expit(mᵢ) would round to 0.
 """
 
+from contextlib import suppress
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.special import expit
 
 from helpers.models import _checks, _factor, _separation
 from helpers.models._checks import Array, Matrix, Vector
 from helpers.models._floats import SplitMatrix, power_of_two
 
+_BLOCK = 2048
 _MAX_STEPS = 800  # a margin may grow by only 1 a step, and exp(−m) underflows near m = 745
 
 
@@ -25,14 +26,18 @@ class Maximum:
 
 def maximise(X: Matrix, signs: Vector, alpha: float = np.inf) -> Maximum:
     """Maximise the log-likelihood minus ‖w‖²/2α². An infinite α means no prior."""
-    units = power_of_two(np.maximum(np.abs(X).max(axis=0), 1 / alpha))
-    X, prior = X / units, 1 / alpha / units
-    w, margins, root = _climb(X, signs, prior, _head_start(X, signs, prior))
+    X = _by_columns(X)
+    precision = _checks.in_range(np.array(1 / alpha), "1 / alpha")
+    units = power_of_two(np.maximum(np.maximum(X.max(axis=0), -X.min(axis=0)), precision))
+    X /= units
+    prior, top = precision / units, None
+    if len(X) > 2000 * X.shape[1]:
+        with suppress(ValueError):  # a sample can mislead, so only a climb from zero may refuse
+            top = _climb(X, signs, prior, _head_start(X, signs, prior))
+    w, margins, root = top or _climb(X, signs, prior, np.zeros(X.shape[1]))
     with np.errstate(over="ignore"):
-        weights = _checks.in_range(w / units, "The weights")
-        return Maximum(
-            weights, float(log_likelihood(margins)), np.hypot.reduce(root, 1, initial=0.0) / units
-        )
+        weights, errors = w / units, np.hypot.reduce(root, axis=1, initial=0.0) / units
+    return Maximum(_checks.in_range(weights, "The weights"), float(log_likelihood(margins)), errors)
 
 
 def log_likelihood(margins: Array) -> Array:
@@ -41,8 +46,26 @@ def log_likelihood(margins: Array) -> Array:
     return total
 
 
+def _by_columns(X: Matrix) -> Matrix:
+    """A copy stored column by column, which NumPy works through faster than short rows."""
+    copy = np.empty(X.shape, order="F")
+    for start in range(0, len(X), _BLOCK):
+        copy[start : start + _BLOCK] = X[start : start + _BLOCK]
+    return copy
+
+
 def _head_start(X: Matrix, signs: Vector, prior: Vector) -> Vector:
-    return np.zeros(X.shape[1])
+    """Weights near the maximum: fit every 16th row, then step on all with that fit's curvature."""
+    w, _, root = _climb(_by_columns(X[::16]), signs[::16], prior / 4, np.zeros(X.shape[1]))
+    before = np.inf
+    for _ in range(4):
+        with np.errstate(over="ignore"):
+            miss = 1 / (1 + np.exp(signs * (X @ w)))
+        push = ((signs * miss) @ X - prior**2 * w) @ root / 16
+        if not (size := np.abs(push).max()) < before / 2:
+            break
+        w, before = w + root @ push, size
+    return w
 
 
 def _climb(X: Matrix, signs: Vector, prior: Vector, w: Vector) -> tuple[Vector, Vector, Matrix]:
@@ -50,25 +73,23 @@ def _climb(X: Matrix, signs: Vector, prior: Vector, w: Vector) -> tuple[Vector, 
     margins = signs * (X @ w)
     basis, Z = np.eye(len(w)), X
     for count in range(_MAX_STEPS):
-        miss = expit(-margins)
-        spread = np.sqrt(miss * expit(margins))[:, None]
+        miss, spread = _chances(margins)
         P = prior[:, None] * basis
-        weighted = spread * Z
-        R = _factor.cholesky(weighted.T @ weighted + P.T @ P)
+        R = _factor.cholesky(_curvature(Z, spread) + P.T @ P, worst=1e6)
         if R is None:
             # The curvature is nearly singular: change to coordinates in which it is the identity.
-            root = _factor.inverse(_factor.triangle(np.concatenate([weighted, P])), len(X))
+            root = _factor.inverse(_factor.triangle(np.concatenate([spread * Z, P])), len(X))
             if root is None:
                 if count == 0:
                     raise _factor.no_unique_answer(X, bool(prior.any()))
                 break
             basis = basis @ root
-            Z = SplitMatrix(X).times(basis)
+            Z = SplitMatrix(X).times(basis)[0]
             continue
 
         direction = _factor.solve(R, (signs * miss) @ Z - (prior * w) @ P)
         step, gains = basis @ direction, signs * (Z @ direction)
-        if (np.abs(gains) <= 1e-9 * (1 + np.abs(margins))).all():
+        if (np.abs(gains) <= 1e-8 * (1 + np.abs(margins))).all():
             return w + step, margins + gains, basis @ np.linalg.inv(R)
         if not prior.any():
             _separation.check_step(X, signs, step, gains)
@@ -78,6 +99,23 @@ def _climb(X: Matrix, signs: Vector, prior: Vector, w: Vector) -> tuple[Vector, 
         "Newton's method did not converge: the likelihood is too flat near its maximum for "
         "floating point to locate it. Use fit_map with a moderate alpha."
     )
+
+
+def _chances(margins: Vector) -> tuple[Vector, Matrix]:
+    """The probability of the wrong label, and a column of √(p(1 − p)), from one exponential."""
+    root_odds = np.exp(np.abs(margins) / -2)
+    odds = root_odds**2
+    likelier = 1 / (1 + odds)
+    return np.maximum(odds, margins < 0) * likelier, (root_odds * likelier)[:, None]
+
+
+def _curvature(Z: Matrix, spread: Matrix) -> Matrix:
+    """ZᵀRZ with R = spread², in blocks of rows that stay in the processor's cache."""
+    total = np.zeros((Z.shape[1], Z.shape[1]))
+    for start in range(0, len(Z), _BLOCK):
+        block = spread[start : start + _BLOCK] * Z[start : start + _BLOCK]
+        total += block.T @ block
+    return total
 
 
 def _step_length(margins: Vector, gains: Vector, pull: Vector, pull_change: Vector) -> float:

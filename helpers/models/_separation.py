@@ -26,7 +26,9 @@ def check_step(X: Matrix, signs: Vector, step: Vector, gains: Vector) -> None:
     if len(boundary):
         split = SplitMatrix(boundary)
         for _ in range(2):
-            direction = direction - np.linalg.lstsq(boundary, split.times(direction), 1e-13)[0]
+            gaps = split.times(direction)[0]
+            direction = direction - np.linalg.lstsq(boundary, gaps, rcond=1e-13)[0]
+    # An input that plays no part must get exactly 0, or its noise would count against d.
     direction = np.where(np.abs(direction) > 1e-10 * np.abs(direction).max(), direction, 0.0)
     if _separates(X, signs, direction):
         raise SeparationError(
@@ -38,7 +40,7 @@ def check_step(X: Matrix, signs: Vector, step: Vector, gains: Vector) -> None:
 
 def _separates(X: Matrix, signs: Vector, direction: Vector) -> bool:
     # Points meant to lie on a slanted boundary, like 0.1 + 0.2 = 0.3, miss it by rounding.
-    margins = signs * SplitMatrix(X).times(direction)
+    margins = signs * SplitMatrix(X).times(direction)[0]
     rounding = 4 * EPSILON * (np.abs(X) @ np.abs(direction))
     if (margins < -rounding).any() or not (margins > rounding).any():
         return False

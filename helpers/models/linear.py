@@ -2,12 +2,11 @@
 
 import math
 from dataclasses import dataclass, field
-from functools import cache
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from helpers.models import _checks, _factor
+from helpers.models import _checks, _ridge
 from helpers.models._checks import Matrix, Vector
 from helpers.models._least_squares import LeastSquares, Solution
 
@@ -108,22 +107,7 @@ def ridge_path(X: ArrayLike, y: ArrayLike, lambdas: ArrayLike) -> Matrix:
     if lambdas.min() < 0:
         raise ValueError(f"lambdas must not be negative, but got {lambdas.min():g}.")
 
-    # All λ share one XᵀX, or the smaller XXᵀ if X is wide: then w = Xᵀ(XXᵀ + λI)⁻¹y.
-    # Those for which that would lose too many digits go the way of fit_map.
-    careful = cache(lambda: LeastSquares(X, y))
-    wide = X.shape[0] < X.shape[1]
-    path = np.full((len(lambdas), X.shape[1]), np.nan)
-    with np.errstate(over="ignore", invalid="ignore"):
-        gram, target = (X @ X.T, y) if wide else (X.T @ X, y @ X)
-        identity = np.eye(len(gram))
-        for weights, lam in zip(path, lambdas, strict=True):
-            R = _factor.cholesky(gram + lam * identity)
-            if R is not None and (lam > 0 or not wide) and np.abs(target).max() > 1e-280:
-                solved = _factor.solve(R, target)
-                weights[:] = solved @ X if wide else solved
-            if not 1e-280 < np.abs(weights).max() < np.inf:
-                weights[:] = careful().solve(math.sqrt(lam)).weights
-    return path
+    return _ridge.path(X, y, lambdas)
 
 
 def _solve_with_prior(X: ArrayLike, y: ArrayLike, sigma: float, alpha: float) -> Solution:

@@ -33,9 +33,8 @@ class _Fit:
 
     def predict_proba(self, X: ArrayLike) -> Vector:
         """P(y = 1) for each row of X."""
-        probabilities: Vector = expit(
-            _scores(_checks.matrix(X, "X", len(self.weights)), self.weights)
-        )
+        X = _checks.matrix(X, "X", len(self.weights))
+        probabilities: Vector = expit(_scores(X, self.weights))
         return probabilities
 
 
@@ -58,7 +57,7 @@ def zero_one(labels: ArrayLike) -> Vector:
                 "apart. Pick one against the rest, as in y == 1."
             )
         raise ValueError(f"The labels must be 0/1, −1/+1 or False/True, not {shown}. Recode them.")
-    return ones.astype(np.float64)
+    return np.where(ones, 1.0, 0.0)
 
 
 def log_likelihood(X: ArrayLike, y: ArrayLike, weights: ArrayLike) -> float | Vector:

@@ -1,17 +1,14 @@
 """A mixture of K Gaussians, p(x) = Σ πₖ N(x | μₖ, σₖ²), fitted by expectation maximisation."""
 
-import math
 from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from helpers.models import _checks, gaussian
+from helpers.models import _checks, _em, gaussian
 from helpers.models._checks import Matrix, Vector
 
 __all__ = ["Mixture", "em_step", "fit"]
-
-_MAX_STEPS = 100_000
 
 
 @dataclass(frozen=True, init=False, eq=False)
@@ -44,7 +41,7 @@ class Mixture:
 
     def responsibilities(self, x: ArrayLike) -> Matrix:
         """The probability that xᵢ came from component k, N × K. Each row sums to 1."""
-        return _normalise(self._log_joint(x)).T
+        return _em.normalise(self._log_joint(x)).T
 
     def log_likelihood(self, x: ArrayLike) -> float:
         """Σ log p(xᵢ)."""
@@ -52,12 +49,10 @@ class Mixture:
 
     def _log_joint(self, x: ArrayLike) -> Matrix:
         with np.errstate(over="ignore"):
-            logs = _log_joint(_checks.vector(x, "x"), self._table())
+            table = np.array([self.weights, self.means, self.sigmas])
+            logs = _em.log_joint(_checks.vector(x, "x"), table)
         _checks.in_range(logs.max(axis=0), "The squared distance from x to the means")
         return logs
-
-    def _table(self) -> Matrix:
-        return np.array([self.weights, self.means, self.sigmas])
 
 
 def em_step(x: ArrayLike, mixture: Mixture) -> Mixture:
@@ -71,7 +66,7 @@ def em_step(x: ArrayLike, mixture: Mixture) -> Mixture:
     x = _checks.vector(x, "x")
     overall = gaussian.fit(x)
     z = (x - overall.mean) / overall.sigma
-    weights, means, sigmas = _maximise(z, mixture.responsibilities(x).T / len(x))
+    weights, means, sigmas = _em.maximise(z, mixture.responsibilities(x).T / len(x))
     return Mixture(weights, overall.mean + overall.sigma * means, overall.sigma * sigmas)
 
 
@@ -85,38 +80,10 @@ def fit(x: ArrayLike, start_means: ArrayLike) -> Mixture:
     if len(np.unique(start)) < len(start):
         raise ValueError("start_means must all differ: EM never parts components that start equal.")
     overall = gaussian.fit(x)
+    # Equal values share their responsibilities, so each is visited once.
     z, counts = np.unique((x - overall.mean) / overall.sigma, return_counts=True)
     ones = np.ones(len(start))
     table = np.array([ones / len(start), (start - overall.mean) / overall.sigma, ones])
-    shares = counts / len(x)
-    for _ in range(_MAX_STEPS):
-        before, table = table, _maximise(z, _normalise(_log_joint(z, table)) * shares)
-        if np.abs(table - before).max() < 1e-9:
-            weights, means, sigmas = table[:, table[1].argsort()]
-            return Mixture(weights, overall.mean + overall.sigma * means, overall.sigma * sigmas)
-    raise ValueError("EM did not converge. Try fewer components, or other start_means.")
-
-
-def _log_joint(x: Vector, table: Matrix) -> Matrix:
-    weights, means, sigmas = table[:, :, None]
-    logs: Matrix = (
-        np.log(weights / sigmas / math.sqrt(2 * math.pi)) - ((x - means) / sigmas) ** 2 / 2
-    )
-    return logs
-
-
-def _normalise(logs: Matrix) -> Matrix:
-    joint: Matrix = np.exp(logs - logs.max(axis=0))
-    joint /= joint.sum(axis=0)
-    return joint
-
-
-def _maximise(z: Vector, mass: Matrix) -> Matrix:
-    weights = mass.sum(axis=1)
-    if weights.min() < 1e-300:
-        raise ValueError("A component has collapsed: no point belongs to it.")
-    means = mass @ z / weights
-    sigmas = np.sqrt((mass * (z - means[:, None]) ** 2).sum(axis=1) / weights)
-    if sigmas.min() < 1e-12:
-        raise ValueError("A component has collapsed onto a single value.")
-    return np.array([weights, means, sigmas])
+    table = _em.converge(z, counts / len(x), table)
+    weights, means, sigmas = table[:, table[1].argsort()]
+    return Mixture(weights, overall.mean + overall.sigma * means, overall.sigma * sigmas)
