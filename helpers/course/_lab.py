@@ -25,14 +25,15 @@ def check_options(options: Sequence[str]) -> None:
     """JupyterLab only warns of an unknown option, so a mistyped --worksheets would slip by."""
     for option in options:
         name = option.partition("=")[0]
-        if name.lstrip("-") not in LabApp.flags and not _awaits_value(name):
+        is_flag = name.startswith("-") and name.lstrip("-") in LabApp.flags
+        if not is_flag and not _awaits_value(name):
             raise CourseError(f"neither start nor JupyterLab takes {option}")
 
 
 def launch(folder: Path, options: Sequence[str]) -> None:
     # Otherwise a kernel named python3 in the user's home could stand in for this environment's.
     os.environ["JUPYTER_PREFER_ENV_PATH"] = "1"
-    LabApp.launch_instance(
+    LabApp.launch_instance(  # type: ignore[no-untyped-call]
         [
             f"--ServerApp.root_dir={folder.resolve()}",
             f"--LabApp.default_url=/lab/tree/{FRONT_PAGE.as_posix()}",

@@ -21,13 +21,14 @@ TRACES_OF_A_SESSION = ("execution", "ExecuteTime", "collapsed", "scrolled")
 
 def refresh(paths: Sequence[Path]) -> None:
     """Refresh each notebook, and those directly inside each folder, until one fails."""
-    # Read them all first: a mistyped last path should not cost the minutes before it.
-    notebooks = {file: read_notebook(file) for path in paths for file in _notebook_files(path)}
-    for number, (file, notebook) in enumerate(notebooks.items(), start=1):
-        print(f"[{number}/{len(notebooks)}] {file} ... ", end="", flush=True)
+    files = [file for path in paths for file in _notebook_files(path)]
+    for file in files:
+        read_notebook(file)  # A mistyped last path should not cost the minutes before it.
+    for number, file in enumerate(files, start=1):
+        print(f"[{number}/{len(files)}] {file} ... ", end="", flush=True)
         outcome = "failed"
         try:
-            outcome = _refresh_file(file, notebook)
+            outcome = _refresh_file(file)
         finally:
             print(outcome, flush=True)
 
@@ -39,8 +40,9 @@ def _notebook_files(path: Path) -> list[Path]:
     return files
 
 
-def _refresh_file(file: Path, notebook: NotebookNode) -> str:
+def _refresh_file(file: Path) -> str:
     before = file.read_bytes()
+    notebook = read_notebook(file)
     _run(file, notebook)
     _drop_what_varies(notebook)
     after = notebook_bytes(notebook)
