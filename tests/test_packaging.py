@@ -1,0 +1,142 @@
+"""The three lists of dependencies agree, and the course works from a wheel."""
+
+import ast
+import os
+import subprocess
+import sys
+import tomllib
+import zipfile
+from importlib.metadata import packages_distributions
+from pathlib import Path
+
+import nbformat
+import pytest
+import yaml
+from packaging.requirements import Requirement
+from packaging.utils import canonicalize_name
+
+CHECKOUT = Path(__file__).parents[1]
+PROJECT = tomllib.loads((CHECKOUT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
+EXTRAS = [line for lines in PROJECT["optional-dependencies"].values() for line in lines]
+NOTEBOOKS = sorted(path.name for path in (CHECKOUT / "notebooks").glob("*.ipynb"))
+# conda-forge's full builds would bring Qt and pandoc along.
+CONDA_NAMES = {"matplotlib-base": "matplotlib", "nbconvert-core": "nbconvert"}
+
+
+def bounds(lines):
+    return {canonicalize_name(each.name): each.specifier for each in map(Requirement, lines)}
+
+
+def test_the_conda_environment_lists_what_pyproject_does():
+    *conda, pip = yaml.safe_load((CHECKOUT / "environment.yml").read_text())["dependencies"]
+    *from_pypi, project = pip["pip"]
+    listed = {
+        CONDA_NAMES.get(name, name): bound for name, bound in bounds(conda + from_pypi).items()
+    }
+    tools = [f"python{PROJECT['requires-python']}", "pip"]
+    assert listed == bounds(PROJECT["dependencies"] + tools)
+    assert project == "-e ."
+
+
+def test_every_dependency_is_pinned_within_its_bounds():
+    lines = (CHECKOUT / "constraints.txt").read_text().splitlines()
+    # An address or an option in the file is no requirement, and fails here.
+    pins = [Requirement(line) for line in lines if not line.lstrip().startswith("#")]
+    for name, bound in bounds(PROJECT["dependencies"] + EXTRAS).items():
+        versions = [str(pin.specifier).removeprefix("==") for pin in pins if pin.name == name]
+        assert versions, f"{name} is not pinned"
+        assert all(version in bound for version in versions), name
+
+
+def imported_modules(folder):
+    sources = [path.read_text(encoding="utf-8") for path in folder.rglob("*.py")]
+    for path in folder.glob("*.ipynb"):
+        cells = nbformat.read(path, as_version=4).cells
+        sources += [cell.source for cell in cells if cell.cell_type == "code"]
+    for node in (node for source in sources for node in ast.walk(ast.parse(source))):
+        if isinstance(node, ast.Import):
+            yield from (alias.name.partition(".")[0] for alias in node.names)
+        elif isinstance(node, ast.ImportFrom) and node.level == 0:
+            yield node.module.partition(".")[0]
+
+
+@pytest.mark.parametrize(
+    ("folders", "extras"),
+    [(["helpers", "notebooks"], []), (["tests", "benchmarks", "data"], EXTRAS)],
+    ids=["course", "development"],
+)
+def test_whatever_is_imported_is_declared(folders, extras):
+    declared = set(bounds(PROJECT["dependencies"] + extras))
+    providers = packages_distributions()
+    modules = {module for folder in folders for module in imported_modules(CHECKOUT / folder)}
+    undeclared = {
+        module
+        for module in (modules & providers.keys()) - {"helpers"}
+        if declared.isdisjoint(map(canonicalize_name, providers[module]))
+    }
+    assert undeclared == set()
+
+
+@pytest.fixture(scope="module")
+def wheel(tmp_path_factory):
+    """The unpacked wheel. It is built by way of the source archive, as a release would be."""
+    folder = tmp_path_factory.mktemp("wheel")
+    build = [sys.executable, "-m", "build", "--no-isolation", "--outdir", folder, CHECKOUT]
+    subprocess.run(build, check=True)
+    [built] = folder.glob("*.whl")
+    with zipfile.ZipFile(built) as archive:
+        archive.extractall(folder / "unpacked")
+    return folder / "unpacked"
+
+
+@pytest.fixture
+def run_from_wheel(wheel, tmp_path):
+    """Run the command in an empty folder, with the wheel's `helpers` ahead of the checkout's."""
+
+    def run(*arguments):
+        command = Path(sys.executable).with_name("likelihood-lab")
+        environment = os.environ | {"PYTHONPATH": str(wheel)}
+        subprocess.run([command, *arguments], cwd=tmp_path, env=environment, check=True)
+
+    return run
+
+
+def test_start_sets_up_the_course_that_the_wheel_carries(wheel, run_from_wheel, tmp_path):
+    (wheel / "helpers/course/material/data/only-in-the-wheel.txt").touch()
+    run_from_wheel("start", "--no-launch")
+    copy = tmp_path / "my-course"
+    assert (copy / "data/only-in-the-wheel.txt").exists()
+    for pattern in ("notebooks/*.ipynb", "data/*.csv", "*/README.md"):
+        for path in copy.glob(pattern):
+            assert path.read_bytes() == (CHECKOUT / path.relative_to(copy)).read_bytes()
+    for folder in ("notebooks", "data"):
+        originals = {path.name for path in (CHECKOUT / folder).glob("[!._]*")}
+        assert originals <= {path.name for path in (copy / folder).iterdir()}
+
+
+def test_the_wheel_holds_one_package_and_jupyterlabs_settings(wheel):
+    assert [path.name for path in wheel.iterdir() if not path.suffix] == ["helpers"]
+    assert list(wheel.glob("*.data/data/etc/jupyter/labconfig/*/likelihood-lab.json"))
+    assert not list(wheel.rglob(".ipynb_checkpoints"))
+
+
+def test_export_works_from_the_wheel(run_from_wheel, tmp_path):
+    run_from_wheel("export", "out")
+    expected = {"index", "about-the-data"} | {Path(name).stem for name in NOTEBOOKS}
+    assert {path.stem for path in (tmp_path / "out").iterdir()} == expected
+
+
+@pytest.mark.parametrize("name", NOTEBOOKS)
+def test_an_untouched_worksheet_runs_from_the_wheel(run_from_wheel, tmp_path, name):
+    run_from_wheel("start", "Übung 1", "--worksheets", "--no-launch")
+    path = tmp_path / "Übung 1/notebooks" / name
+    run_from_wheel("refresh", path)
+
+    cells = nbformat.read(path, as_version=4).cells
+    tasks = [cell for cell in cells if "# replace this line with your code" in cell.source]
+    assert tasks
+    for task in tasks:
+        [feedback] = task.outputs
+        assert "not attempted yet" in feedback.text
+    outputs = [output for cell in cells for output in cell.get("outputs", [])]
+    assert not [output.text for output in outputs if output.get("name") == "stderr"]
