@@ -16,7 +16,8 @@ DOUBTFUL = re.compile(r"[-+−]?[1-9]\d{0,2}([.,])\d{3}")
 
 
 def _number_pattern(decimal: str) -> re.Pattern[str]:
-    whole = rf"(\d+|[1-9]\d{{0,2}}([{GROUPING}{OTHER_MARK[decimal]}]\d{{3}})+)"
+    groups = rf"(?P<gap>[{GROUPING}{OTHER_MARK[decimal]}])\d{{3}}((?P=gap)\d{{3}})*"
+    whole = rf"(\d+|[1-9]\d{{0,2}}{groups})"
     # Fortran writes "3504.", but "3504," is a number followed by a separator.
     fraction = r"\.\d*" if decimal == "." else r",\d+"
     return re.compile(rf"[-+−]?({whole}({fraction})?|[{decimal}]\d+)([eE][-+]?\d+)?")
@@ -77,7 +78,8 @@ def find_decimal(cells: Iterable[tuple[int, str]], default: str | None) -> str:
 
 
 def as_words(cells: list[str]) -> pd.Series:
-    return pd.Series([None if cell in MISSING else cell for cell in cells])
+    words = (cell.replace("\N{NO-BREAK SPACE}", " ") for cell in cells)
+    return pd.Series([None if word in MISSING else word for word in words])
 
 
 def as_numbers(cells: list[str], decimal: str) -> pd.Series:

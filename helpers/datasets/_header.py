@@ -37,7 +37,7 @@ def find_header(
         if not numeric and wide:
             return _cut(rows, _header_of_words(wide, comment, width, header))
         if worded := [row for row in wide if has_word(row) and not has_number(row)]:
-            return _cut(rows, _best_header(worded, header))
+            return _cut(rows, _best_header(worded, above, header))
 
     titles = list(takewhile(is_title, rows[:-1]))
     data = rows[len(titles) :]
@@ -45,32 +45,67 @@ def find_header(
         return None, data
     if titles and titles[-1].line + 1 == data[0].line and not (header and titles[-1].fits(1)):
         raise ValueError(
-            f"line {titles[-1].line} has {titles[-1].filled} name(s) for {width} column(s). "
+            f"{titles[-1]} has {titles[-1].filled} name(s) for {width} column(s). "
             "If it is a title, pass header=False. Otherwise give each column one name, with "
             "quotation marks around names that hold the separator, or pass another sep=."
         )
-    if data[0].fits(width) and has_word(data[0]):
-        if not header:
-            raise _header_or_data(data[0], "has both words and numbers in columns of numbers")
+    first = data[0]
+    if first.fits(width) and any(map(is_word, first.cells)) and not has_number(first):
+        doubt = "has words but no number"
+    elif first.fits(width) and has_word(first):
+        doubt = "has both words and numbers in columns of numbers"
     elif comment and comment.fits(width):
         return comment, data
-    return (data[0], data[1:]) if header else (None, data)
+    elif not header:
+        return None, data
+    if header:
+        return first, data[1:]
+    raise _header_or_data(first, doubt)
+
+
+def take_row_names(
+    rows: list[Row], lines: list[str], width: int
+) -> tuple[list[str], list[Row]] | None:
+    """R's row names, and the header and data without them; None if there are none.
+
+    R quotes them and never repeats one. Any other surplus field may be half of a number.
+    """
+
+    def is_quoted(row: Row) -> bool:
+        return lines[row.line - 1].startswith('"')
+
+    def is_named(row: Row) -> bool:
+        return is_quoted(row) and row.fits(width) and bool(row.cells[0])
+
+    data = list(takewhile(is_named, reversed(rows[1:])))[::-1]
+    *titles, header = rows[: len(rows) - len(data)]
+    names = [row.cells[0] for row in data]
+    if not names or len(set(names)) < len(names) or not is_quoted(header):
+        return None
+    if any(title.fits(width) and not title.fits(1) for title in titles):
+        return None
+    # write.csv leaves the first name empty, and write.table leaves it out.
+    if header.fits(width) and not header.cells[0]:
+        header = Row(header.line, header.cells[1:])
+    elif len(header.cells) != width - 1 or (width == 2 and not names[0].isdigit()):
+        # A lone name above words may as well be a quoted title above a header.
+        return None
+    return names, [header, *(Row(row.line, row.cells[1:]) for row in data)]
 
 
 def _cut(rows: list[Row], names: Row) -> tuple[Row, list[Row]]:
     return names, [row for row in rows if row.line > names.line]
 
 
-def _best_header(worded: list[Row], header: bool | None) -> Row:
+def _best_header(worded: list[Row], above: list[Row], header: bool | None) -> Row:
     """Of the rows of words above the numbers, the fullest that no empty line cuts off."""
-    after_gaps = [row.line for before, row in pairwise(worded) if row.line > before.line + 1]
-    nearest = [row for row in worded if row.line >= max(after_gaps, default=0)]
-    best, *others = sorted(nearest, key=lambda row: -row.filled)
+    after_gaps = [row.line for before, row in pairwise(above) if row.line > before.line + 1]
+    start = max((line for line in after_gaps if line <= worded[-1].line), default=0)
+    best, *others = sorted((row for row in worded if row.line >= start), key=lambda r: -r.filled)
     if others and others[0].filled == best.filled and not header:
-        first, second = best.line, others[0].line
         raise ValueError(
-            f"lines {first} and {second} both look like the header. Pass header={first} or "
-            f"header={second}, and delete any line of units below the header."
+            f"{best} and {others[0]} both look like the header. Pass header={best.line} or "
+            f"header={others[0].line}, and delete any line of units below the header."
         )
     return best
 
@@ -88,6 +123,5 @@ def _header_of_words(wide: list[Row], comment: Row | None, width: int, header: b
 
 def _header_or_data(row: Row, cause: str) -> ValueError:
     return ValueError(
-        f"line {row.line} {cause}, so it may be the header or data. "
-        "Pass header=True or header=False."
+        f"{row} {cause}, so it may be the header or data. Pass header=True or header=False."
     )

@@ -1,10 +1,10 @@
 """Reading a text file as a table."""
 
+import codecs
 import io
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Iterator
 from os import PathLike
 from pathlib import Path
 
@@ -12,7 +12,7 @@ import pandas as pd
 from bs4 import UnicodeDammit
 
 from helpers.datasets._cells import as_numbers, as_words, find_decimal, holds_numbers
-from helpers.datasets._header import find_header
+from helpers.datasets._header import find_header, take_row_names
 from helpers.datasets._rows import Row, find_separator, find_width, split
 
 MAX_BYTES = 25_000_000
@@ -65,9 +65,11 @@ def _read_lines(path: Path) -> list[str]:
             f"its {size:,} bytes are over the limit of {MAX_BYTES // 10**6} MB. "
             "Save fewer rows or columns."
         )
-    if size == 0:
+    raw = path.read_bytes()
+    # The decoder logs a warning when there is nothing to decode.
+    if raw in (b"", codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE):
         raise ValueError("the file is empty.")
-    text = UnicodeDammit(path.read_bytes(), user_encodings=["utf-8", "cp1252"]).unicode_markup
+    text = UnicodeDammit(raw, user_encodings=["utf-8", "cp1252"]).unicode_markup
     if text is None or "\0" in text:
         raise ValueError("it is not plain text: it holds NUL bytes. Save it as CSV in UTF-8.")
     # macOS may store é as two characters, which would not equal the é that a student types.
@@ -77,39 +79,44 @@ def _read_lines(path: Path) -> list[str]:
 def _parse(
     lines: list[str], sep: str | None, decimal: str | None, header: int | None
 ) -> pd.DataFrame:
+    # Lines are emptied, never removed, so that messages count them as an editor does.
     if lines and (excel_hint := re.fullmatch(r'"?sep=([^"\n])\W*', lines[0], re.IGNORECASE)):
         sep, lines[0] = sep or excel_hint[1], ""
-    # Lines are emptied, never removed, so that messages count them as an editor does.
-    if header is None or isinstance(header, bool):
-        comments = _take_comments(lines)
-    else:
-        comments = []
-        lines = [line if number >= header else "" for number, line in enumerate(lines, 1)]
-        lines[header - 1 : header] = map(_uncomment, lines[header - 1 : header])
+    header_line = None if isinstance(header, bool) else header
+    if header_line:
+        lines = _start_at(header_line, lines)
+    comments = _take_comments(lines)
 
     sep = sep or find_separator(lines, decimal, header)
     rows = list(split(lines, sep))
     if not rows:
-        raise ValueError("it has no rows of data: it is empty below any comments or given header.")
+        raise ValueError("it holds only empty lines and comments.")
     width = find_width(rows)
-    row_names = header is not False and _mark_row_names(rows, lines, width)
-    if header is None or isinstance(header, bool):
-        names, data = find_header(rows, width, _last_comment(comments, sep), header)
-    elif rows[0].line == header:
+    index = None
+    names: Row | None
+    if header is not False and (r_table := take_row_names(rows, lines, width)):
+        index, (names, *data) = r_table
+        width -= 1
+    elif header_line:
         names, data = rows[0], rows[1:]
     else:
-        raise ValueError(f"header={header} names an empty line. Lines are counted from 1.")
+        declared = None if header is None else bool(header)
+        names, data = find_header(rows, width, _last_comment(comments, sep), declared)
     if not data:
         raise ValueError("it has a header but no rows of data. If it has none, pass header=False.")
     _check_widths([names, *data] if names else data, width)
 
     table = _typed_table(_column_names(names, width), data, sep, decimal)
-    if row_names and names and not names.cells[0]:
-        table = table.iloc[:, 1:]
-        labels = [row.cells[0] for row in data]
-        if labels != [str(i + 1) for i in range(len(data))]:
-            table.index = pd.Index(labels)
+    # Row names that merely count say nothing that the table's own index does not.
+    if index and index != [str(i + 1) for i in range(len(data))]:
+        table.index = pd.Index(index)
     return table
+
+
+def _start_at(header: int, lines: list[str]) -> list[str]:
+    if header > len(lines) or not (names := _uncomment(lines[header - 1])).strip():
+        raise ValueError(f"header={header} names an empty line. Lines are counted from 1.")
+    return [""] * (header - 1) + [names] + lines[header:]
 
 
 def _take_comments(lines: list[str]) -> list[str]:
@@ -135,28 +142,11 @@ def _last_comment(comments: list[str], sep: str) -> Row | None:
         return None
 
 
-def _mark_row_names(rows: list[Row], lines: list[str], width: int) -> bool:
-    """Whether the first column is R's row names. If so, its cell in the header is made empty.
-
-    R quotes them and never repeats one. Any other surplus field may be half of a number.
-    """
-    quoted = [lines[row.line - 1].startswith('"') and row.fits(width) for row in rows]
-    start = len(rows)
-    while start > 1 and quoted[start - 1] and rows[start - 1].cells[0]:
-        start -= 1
-    header, labels = rows[start - 1], [row.cells[0] for row in rows[start:]]
-    if width < 2 or not labels or len(set(labels)) < len(labels):
-        return False
-    if len(header.cells) == width - 1 and lines[header.line - 1].startswith('"'):
-        header.cells.insert(0, "")
-    return header.fits(width) and not header.cells[0]
-
-
 def _check_widths(rows: list[Row], width: int) -> None:
     for row in rows:
         if not row.fits(width):
             raise ValueError(
-                f"line {row.line} has {len(row.cells)} cell(s), but the table has {width} "
+                f"{row} has {len(row.cells)} cell(s), but the table has {width} "
                 "column(s). Write NA for a missing value, and quotation marks around a cell "
                 "that holds the separator. If the columns are cut wrongly, pass sep=."
             )
@@ -179,7 +169,7 @@ def _typed_table(names: list[str], data: list[Row], sep: str, decimal: str | Non
     numeric = {
         name: cells for name, cells in columns.items() if holds_numbers(cells) or not any(cells)
     }
-    cells_by_line: Iterator[tuple[int, str]] = (
+    cells_by_line = (
         (row.line, cell)
         for cells in numeric.values()
         for row, cell in zip(data, cells, strict=True)

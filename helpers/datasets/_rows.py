@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator
 from itertools import islice
 from statistics import mode
+from textwrap import shorten
 from typing import NamedTuple
 
 from helpers.datasets._cells import holds_numbers, is_number, is_word
@@ -24,6 +25,10 @@ class Row(NamedTuple):
     @property
     def filled(self) -> int:
         return sum(map(bool, self.cells))
+
+    def __str__(self) -> str:
+        """The row as a message names it."""
+        return f"line {self.line} ({shorten(' | '.join(self.cells), 40, placeholder=' …')})"
 
     def fits(self, width: int) -> bool:
         """Whether the row has that many cells, trailing separators aside."""

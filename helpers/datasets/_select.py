@@ -8,6 +8,9 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+MAX_LABEL = 200
+SUMMARIES = {"total", "totals", "grand total", "sum", "mean", "average"}
+
 
 class Selection(Mapping[str, NDArray[Any]]):
     """Arrays by name, with a `report` of the rows that were used and left out."""
@@ -56,10 +59,10 @@ def select(
         raise ValueError(f"No row has a value in {_quoted(gappy or columns, ' and ')}.")
 
     arrays = {name: _floats(columns[name], name)[used] for name in numbers}
-    arrays |= {name: np.array([_label(cell) for cell in columns[name][used]]) for name in labels}
+    arrays |= {name: _labels(columns[name][used], name) for name in labels}
     report = _tally("row", int(used.sum()), int((~used).sum()), gappy)
     report += "".join(_near_twins(arrays[name], name) for name in labels)
-    return Selection(arrays, report + ".")
+    return Selection(arrays, report + _summary_row(table) + ".")
 
 
 def samples(table: pd.DataFrame, columns: str | Iterable[str], by: str | None = None) -> Selection:
@@ -80,7 +83,8 @@ def samples(table: pd.DataFrame, columns: str | Iterable[str], by: str | None = 
     arrays = {name: select(table, name)[name] for name in columns}
     used = sum(map(len, arrays.values()))
     gappy = [name for name, values in arrays.items() if len(values) < len(table)]
-    return Selection(arrays, _tally("cell", used, len(arrays) * len(table) - used, gappy) + ".")
+    report = _tally("cell", used, len(arrays) * len(table) - used, gappy)
+    return Selection(arrays, report + _summary_row(table) + ".")
 
 
 def _groups(table: pd.DataFrame, column: str, by: str) -> Selection:
@@ -88,10 +92,8 @@ def _groups(table: pd.DataFrame, column: str, by: str) -> Selection:
     by_label = pd.Series(chosen[column]).groupby(chosen[by])
     groups = {str(label): values.to_numpy(copy=True) for label, values in by_label}
     # Sorted as text, group 10 would come before group 2.
-    order = np.argsort(
-        pd.to_numeric(pd.Series(list(groups)), errors="coerce").to_numpy(), kind="stable"
-    )
-    labels = np.array(list(groups))[order]
+    as_numbers = pd.to_numeric(pd.Series(list(groups), index=list(groups)), errors="coerce")
+    labels = as_numbers.sort_values(kind="stable").index
     return Selection({f"{by} {label}": groups[label] for label in labels}, chosen.report)
 
 
@@ -111,9 +113,10 @@ def _fold(text: str) -> str:
 def _column(table: pd.DataFrame, name: str) -> pd.Series:
     if not isinstance(table, pd.DataFrame):
         raise ValueError(f"Expected a table from read_table, but got a {type(table).__name__}.")
+    if table.columns.is_unique and name in table.columns:
+        return table[name]
     names = [str(column) for column in table.columns]
-    exact = [i for i, column in enumerate(names) if column == name]
-    matches = exact or [i for i, column in enumerate(names) if _fold(column) == _fold(name)]
+    matches = [i for i, column in enumerate(names) if _fold(column) == _fold(name)]
     if not matches:
         raise ValueError(
             f"The table has no column {name!r}. Its columns are {_quoted(names)}. If those are "
@@ -138,9 +141,24 @@ def _floats(column: pd.Series, name: str) -> NDArray[np.float64]:
     return values
 
 
-def _label(cell: object) -> str:
+def _labels(column: pd.Series, name: str) -> NDArray[np.str_]:
     # One missing value turns a column of whole numbers into floats.
-    return str(int(cell)) if isinstance(cell, float) and cell.is_integer() else str(cell)
+    labels = [str(int(c) if isinstance(c, float) and c.is_integer() else c) for c in column]
+    # NumPy gives every label the room of the longest.
+    if len(longest := max(labels, key=len)) > MAX_LABEL:
+        raise ValueError(
+            f"Column {name!r} has a label of more than {MAX_LABEL} characters, which begins "
+            f"{longest[:30]!r}. Shorten it, or check the quotation marks around it."
+        )
+    return np.array(labels)
+
+
+def _summary_row(table: pd.DataFrame) -> str:
+    """A remark on a last row that a spreadsheet may have computed from the others."""
+    for cell in table.iloc[-1, :2]:
+        if isinstance(cell, str) and _fold(cell).rstrip(":") in SUMMARIES:
+            return f"; the last row says {cell!r}, so delete it if it is not an observation"
+    return ""
 
 
 def _near_twins(labels: NDArray[np.str_], name: str) -> str:
