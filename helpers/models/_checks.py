@@ -28,7 +28,10 @@ def array(values: ArrayLike, name: str) -> Array:
         for item in raw.flat:
             if not isinstance(item, Real | Decimal | np.bool_) or raw.dtype.kind == "m":
                 raise ValueError(f"{name} must hold real numbers, but has {_describe(item)}.")
-    numbers = raw.astype(np.float64, copy=False)
+    try:
+        numbers = raw.astype(np.float64, copy=False)
+    except OverflowError:
+        raise ValueError(f"{name} has a number too large for a float. Use other units.") from None
     if not np.isfinite(numbers).all():
         place = np.argwhere(~np.isfinite(numbers))[0].tolist()
         what = "NaN (a missing value)" if np.isnan(numbers[tuple(place)]) else "infinite"

@@ -71,7 +71,7 @@ def _head_start(X: Matrix, signs: Vector, prior: Vector) -> Vector:
 def _climb(X: Matrix, signs: Vector, prior: Vector, w: Vector) -> tuple[Vector, Vector, Matrix]:
     """The weights and margins at the maximum, and a root of the inverse curvature there."""
     margins = signs * (X @ w)
-    basis, Z = np.eye(len(w)), X
+    basis, Z = np.eye(len(w)), X  # always Z = X @ basis
     for count in range(_MAX_STEPS):
         miss, spread = _chances(margins)
         P = prior[:, None] * basis
@@ -89,10 +89,12 @@ def _climb(X: Matrix, signs: Vector, prior: Vector, w: Vector) -> tuple[Vector, 
 
         direction = _factor.solve(R, (signs * miss) @ Z - (prior * w) @ P)
         step, gains = basis @ direction, signs * (Z @ direction)
+        # Under separation every step adds 1 or more to some margin, so this proves an overlap.
         if (np.abs(gains) <= 1e-8 * (1 + np.abs(margins))).all():
             return w + step, margins + gains, basis @ np.linalg.inv(R)
         if not prior.any():
-            _separation.check_step(X, signs, step, gains)
+            _separation.check(X, signs, w, margins)
+            _separation.check(X, signs, step, gains)
         length = _step_length(margins, gains, prior * w, prior * step)
         w, margins = w + length * step, margins + length * gains
     raise ValueError(

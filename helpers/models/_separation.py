@@ -15,14 +15,12 @@ class SeparationError(ValueError):
     """The classes do not overlap, so no weights maximise the likelihood."""
 
 
-def check_step(X: Matrix, signs: Vector, step: Vector, gains: Vector) -> None:
-    """Raise SeparationError if `step`, which adds `gains` to the margins, reveals a separation."""
-    # Under separation every step adds 1 or more to some margin, and takes ever less from any.
+def check(X: Matrix, signs: Vector, direction: Vector, gains: Vector) -> None:
+    """Raise SeparationError if `direction`, with its `gains` sᵢxᵢᵀd, reveals a separation."""
     if gains.max() < 0.5 or gains.min() < -1e-3:
         return
-    # Rows that hardly move may lie on the boundary itself: tilt the step to pass through them.
+    # Rows that hardly move may lie on the boundary itself: tilt d to pass through them.
     boundary = X[gains < 1e-3]
-    direction = step
     if len(boundary):
         split = SplitMatrix(boundary)
         for _ in range(2):
