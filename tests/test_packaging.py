@@ -45,7 +45,7 @@ def test_every_dependency_is_pinned_within_its_bounds():
     for name, bound in bounds(PROJECT["dependencies"] + EXTRAS).items():
         versions = [str(pin.specifier).removeprefix("==") for pin in pins if pin.name == name]
         assert versions, f"{name} is not pinned"
-        assert all(version in bound for version in versions), name
+        assert list(bound.filter(versions, prereleases=False)) == versions, name
 
 
 def imported_modules(folder):
