@@ -1,6 +1,7 @@
 """What the cells mean: numbers, words or missing values."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable
 
 import pandas as pd
@@ -41,19 +42,21 @@ def is_word(cell: str) -> bool:
 
 def holds_numbers(cells: Iterable[str]) -> bool:
     """Whether at least half of the values present are numbers: the rest are then stray words."""
-    numbers = [is_number(cell) for cell in cells if cell.lower() not in MISSING_NUMBER]
-    return any(numbers) and 2 * sum(numbers) >= len(numbers)
+    present = {cell: n for cell, n in Counter(cells).items() if cell.lower() not in MISSING_NUMBER}
+    numbers = sum(n for cell, n in present.items() if is_number(cell))
+    return numbers > 0 and 2 * numbers >= sum(present.values())
 
 
-def find_decimal(cells: Iterable[tuple[int, str]], default: str | None) -> str:
-    """The decimal mark that the cells, each given with its line, leave no doubt about.
+def find_decimal(lines: dict[str, int], default: str | None) -> str:
+    """The decimal mark that the cells leave no doubt about.
 
-    `default` is the mark to trust when no cell shows how it is used.
+    `lines` maps each cell to a line that holds it. `default` is the mark to trust when no cell
+    shows how it is used.
     """
     proofs: dict[str, str] = {}
     doubts: dict[str, str] = {}
     settled = {default}
-    for line, cell in cells:
+    for cell, line in lines.items():
         marks = {".", ","}.intersection(cell)
         if doubtful := DOUBTFUL.fullmatch(cell):
             doubts.setdefault(doubtful[1], f"{cell!r} on line {line}")
@@ -79,16 +82,18 @@ def find_decimal(cells: Iterable[tuple[int, str]], default: str | None) -> str:
 
 def as_words(cells: list[str]) -> pd.Series:
     words = (cell.replace("\N{NO-BREAK SPACE}", " ") for cell in cells)
-    return pd.Series([None if word in MISSING else word for word in words])
+    return pd.Series([float("nan") if word in MISSING else word for word in words])
 
 
 def as_numbers(cells: list[str], decimal: str) -> pd.Series:
     """The column as numbers. A stray word stays as it is, for `select` to point at."""
+    distinct = set(cells)
     # As numbers, 007 would lose its zeros and a long identifier its last digits.
-    codes = any(cell.isdigit() and (len(cell) > 15 or re.match(r"0\d", cell)) for cell in cells)
-    if codes and not any("." in cell or "," in cell for cell in cells):
+    codes = any(cell.isdigit() and (len(cell) > 15 or re.match(r"0\d", cell)) for cell in distinct)
+    if codes and not any("." in cell or "," in cell for cell in distinct):
         return as_words(cells)
-    return pd.Series([_value(cell, decimal) for cell in cells])
+    values = {cell: _value(cell, decimal) for cell in distinct}
+    return pd.Series([values[cell] for cell in cells])
 
 
 def _value(cell: str, decimal: str) -> float | str:

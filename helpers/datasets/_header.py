@@ -1,5 +1,6 @@
 """Telling the title, the header and the data apart."""
 
+from collections import Counter
 from itertools import pairwise, takewhile
 from statistics import mode
 
@@ -103,22 +104,36 @@ def _best_header(worded: list[Row], above: list[Row], header: bool | None) -> Ro
     start = max((line for line in after_gaps if line <= worded[-1].line), default=0)
     best, *others = sorted((row for row in worded if row.line >= start), key=lambda r: -r.filled)
     if others and others[0].filled == best.filled and not header:
-        raise ValueError(
-            f"{best} and {others[0]} both look like the header. Pass header={best.line} or "
-            f"header={others[0].line}, and delete any line of units below the header."
-        )
+        raise _two_headers(best, others[0])
     return best
 
 
 def _header_of_words(wide: list[Row], comment: Row | None, width: int, header: bool | None) -> Row:
     """With no numbers to go by, the header is the first row, unless its words recur below."""
-    first, *rest = wide
-    recurs = any(a and a == b for row in rest for a, b in zip(first.cells, row.cells, strict=False))
-    if recurs and comment and comment.fits(width) and width > 1:
+    counts = Counter(place for row in wide for place in enumerate(row.cells) if place[1])
+
+    def recurs(row: Row) -> bool:
+        return any(counts[place] > 1 for place in enumerate(row.cells))
+
+    first = wide[0]
+    if recurs(first) and comment and comment.fits(width) and width > 1:
         return comment
-    if recurs and not header:
+    if header:
+        return first
+    if recurs(first):
         raise _header_or_data(first, "has a word that comes again in its column")
+    # A title as wide as the table shows itself by an empty line and then a row unlike the rest.
+    for before, row, after in zip(wide, wide[1:5], wide[2:], strict=False):
+        if row.line > before.line + 1 and not (recurs(before) or recurs(row)) and recurs(after):
+            raise _two_headers(first, row)
     return first
+
+
+def _two_headers(first: Row, second: Row) -> ValueError:
+    return ValueError(
+        f"{first} and {second} both look like the header. Pass header={first.line} or "
+        f"header={second.line}, and delete any line of units below the header."
+    )
 
 
 def _header_or_data(row: Row, cause: str) -> ValueError:

@@ -169,13 +169,11 @@ def _typed_table(names: list[str], data: list[Row], sep: str, decimal: str | Non
     numeric = {
         name: cells for name, cells in columns.items() if holds_numbers(cells) or not any(cells)
     }
-    cells_by_line = (
-        (row.line, cell)
-        for cells in numeric.values()
-        for row, cell in zip(data, cells, strict=True)
-    )
+    lines = {
+        cell: row.line for cells in numeric.values() for row, cell in zip(data, cells, strict=True)
+    }
     # Where commas separate the cells, 1.234 is not a thousand.
-    decimal = decimal or find_decimal(cells_by_line, default="." if sep == "," else None)
+    decimal = decimal or find_decimal(lines, default="." if sep == "," else None)
     return pd.DataFrame(
         {
             name: as_numbers(cells, decimal) if name in numeric else as_words(cells)

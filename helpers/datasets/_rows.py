@@ -4,7 +4,7 @@ import csv
 import re
 from collections.abc import Iterator
 from itertools import islice
-from statistics import mode
+from statistics import multimode
 from textwrap import shorten
 from typing import NamedTuple
 
@@ -65,9 +65,14 @@ def lower_half(rows: list[Row]) -> list[Row]:
     return rows[len(rows) // 2 :]
 
 
+def _usual_length(rows: list[Row]) -> int:
+    lengths = [len(row.cells) for row in rows]
+    return max(multimode(len(row.cells) for row in lower_half(rows)), key=lengths.count)
+
+
 def find_width(rows: list[Row]) -> int:
     """The number of columns, not counting those that only trailing separators make."""
-    usual = mode(len(row.cells) for row in lower_half(rows[:SAMPLE]))
+    usual = _usual_length(rows[:SAMPLE])
     used = (i + 1 for row in rows for i, cell in enumerate(row.cells[:usual]) if cell)
     return max(used, default=1)
 
@@ -80,7 +85,7 @@ def find_separator(lines: list[str], decimal: str | None, header: int | None) ->
         return ranked[0]
     top = list(islice(filter(str.strip, lines), SAMPLE))
     with_comma = [word for line in top[len(top) // 2 :] for word in line.split() if "," in word]
-    if not all(re.fullmatch(r"[-+−]?\d+,\d+", word) for word in with_comma):
+    if not with_comma or not all(re.fullmatch(r"[-+−]?\d+,\d+", word) for word in with_comma):
         return ","
     if decimal == ",":
         return ranked[1]
@@ -118,7 +123,7 @@ def _merit(lines: list[str], sep: str, header: int | None) -> _Merit | None:
     elif sep == SPACES:
         possible = width > 1 and (has_numbers or all(row.fits(width) for row in rows))
     else:
-        possible = mode(map(len, body)) > 1
+        possible = _usual_length(rows) > 1
     if not possible:
         return None
     glued = sum(any(map(_is_several_numbers, cells)) for cells in body)
