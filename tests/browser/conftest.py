@@ -56,6 +56,11 @@ class Lab:
         self.page.evaluate(f"index => {NOTEBOOK}.scrollToItem(index, 'start')", index)
         return self.page.locator(".jp-Notebook:visible .jp-Cell.jp-mod-active")
 
+    def wait_for_focus(self, index):
+        self.page.wait_for_function(
+            f"index => {NOTEBOOK}.widgets[index].node === document.activeElement", arg=index
+        )
+
     def run_all(self):
         self.command("notebook:run-all-cells")
         code = [cell for cell in self.cells() if cell["cell_type"] == "code"]

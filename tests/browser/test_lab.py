@@ -87,3 +87,15 @@ def test_a_task_is_open_then_wrong_then_right(lab):
     expect(feedback).to_contain_text("✗")
     answer("ddof=1", "return x.mean(), x.std()")
     expect(feedback).to_contain_text("✓ Correct")
+
+
+def test_arrow_keys_leaf_through_the_slides_without_folding_them(lab):
+    lab.open(FIRST)
+    kinds = [cell["metadata"].get("slideshow", {}).get("slide_type") for cell in lab.cells()]
+    route = [index for index, kind in enumerate(kinds) if kind != "skip"][:8]
+    lab.present()
+    lab.wait_for_focus(route[0])
+    for key, stops in (("ArrowRight", route[1:]), ("ArrowLeft", route[-2::-1])):
+        for index in stops:
+            lab.page.keyboard.press(key)
+            lab.wait_for_focus(index)
