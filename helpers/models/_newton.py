@@ -13,7 +13,7 @@ from helpers.models import _checks, _factor, _separation
 from helpers.models._checks import Array, Matrix, Vector
 from helpers.models._floats import SplitMatrix, power_of_two
 
-_BLOCK = 2048
+_BLOCK = 2048  # rows that fit in the processor's cache
 _MAX_STEPS = 800  # a margin may grow by only 1 a step, and exp(−m) underflows near m = 745
 
 
@@ -30,7 +30,7 @@ def maximise(X: Matrix, signs: Vector, alpha: float = np.inf) -> Maximum:
     precision = _checks.in_range(np.array(1 / alpha), "1 / alpha")
     units = power_of_two(np.maximum(np.maximum(X.max(axis=0), -X.min(axis=0)), precision))
     X /= units
-    prior, top = precision / units, None
+    prior, top = precision / units, None  # in these units the penalty is ‖prior · w‖²/2
     if len(X) > 2000 * X.shape[1]:
         with suppress(ValueError):  # a sample can mislead, so only a climb from zero may refuse
             top = _climb(X, signs, prior, _head_start(X, signs, prior))
@@ -56,6 +56,7 @@ def _by_columns(X: Matrix) -> Matrix:
 
 def _head_start(X: Matrix, signs: Vector, prior: Vector) -> Vector:
     """Weights near the maximum: fit every 16th row, then step on all with that fit's curvature."""
+    # A sixteenth of the rows meets a sixteenth of the penalty, and has as much of the curvature.
     w, _, root = _climb(_by_columns(X[::16]), signs[::16], prior / 4, np.zeros(X.shape[1]))
     before = np.inf
     for _ in range(4):
@@ -70,33 +71,40 @@ def _head_start(X: Matrix, signs: Vector, prior: Vector) -> Vector:
 
 def _climb(X: Matrix, signs: Vector, prior: Vector, w: Vector) -> tuple[Vector, Vector, Matrix]:
     """The weights and margins at the maximum, and a root of the inverse curvature there."""
-    margins = signs * (X @ w)
+    margins, retreats = signs * (X @ w), 0
     basis, Z = np.eye(len(w)), X  # always Z = X @ basis
     for count in range(_MAX_STEPS):
         miss, spread = _chances(margins)
         P = prior[:, None] * basis
         R = _factor.cholesky(_curvature(Z, spread) + P.T @ P, worst=1e6)
         if R is None:
-            # The curvature is nearly singular: change to coordinates in which it is the identity.
-            root = _factor.inverse(_factor.triangle(np.concatenate([spread * Z, P])), len(X))
-            if root is None:
-                if count == 0:
-                    raise _factor.no_unique_answer(X, bool(prior.any()))
+            if (better := _whitening(X, spread, prior)) is not None:
+                basis = better
+            elif count == 0:
+                raise _factor.no_unique_answer(X, bool(prior.any()))
+            elif retreats < 10:  # a step may have overshot, to where no curvature is left
+                w, basis, retreats = w / 2, np.eye(len(w)), retreats + 1
+            else:
                 break
-            basis = basis @ root
-            Z = SplitMatrix(X).times(basis)[0]
+            precise = SplitMatrix(X)
+            Z, margins = precise.times(basis)[0], signs * precise.times(w)[0]
             continue
 
         direction = _factor.solve(R, (signs * miss) @ Z - (prior * w) @ P)
         step, gains = basis @ direction, signs * (Z @ direction)
-        # Under separation every step adds 1 or more to some margin, so this proves an overlap.
+        # Under separation every step adds 1 or more to some margin, so this proves an overlap,
+        # unless the curvature is so slight that rounding could have stopped the climb.
         if (np.abs(gains) <= 1e-8 * (1 + np.abs(margins))).all():
+            if Z is not X and _whitening(X, spread, prior) is None:
+                break
             return w + step, margins + gains, basis @ np.linalg.inv(R)
         if not prior.any():
             _separation.check(X, signs, w, margins)
             _separation.check(X, signs, step, gains)
         length = _step_length(margins, gains, prior * w, prior * step)
         w, margins = w + length * step, margins + length * gains
+    if not prior.any():
+        _separation.search(X, signs)
     raise ValueError(
         "Newton's method did not converge: the likelihood is too flat near its maximum for "
         "floating point to locate it. Use fit_map with a moderate alpha."
@@ -112,12 +120,17 @@ def _chances(margins: Vector) -> tuple[Vector, Matrix]:
 
 
 def _curvature(Z: Matrix, spread: Matrix) -> Matrix:
-    """ZᵀRZ with R = spread², in blocks of rows that stay in the processor's cache."""
+    """Zᵀ diag(spread²) Z, a block of rows at a time."""
     total = np.zeros((Z.shape[1], Z.shape[1]))
     for start in range(0, len(Z), _BLOCK):
         block = spread[start : start + _BLOCK] * Z[start : start + _BLOCK]
         total += block.T @ block
     return total
+
+
+def _whitening(X: Matrix, spread: Matrix, prior: Vector) -> Matrix | None:
+    """A basis in which a nearly singular curvature becomes the identity. None if it is singular."""
+    return _factor.inverse(_factor.triangle(np.concatenate([spread * X, np.diag(prior)])), len(X))
 
 
 def _step_length(margins: Vector, gains: Vector, pull: Vector, pull_change: Vector) -> float:

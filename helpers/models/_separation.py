@@ -2,17 +2,20 @@
 
 With labels sᵢ = ±1, that is a direction d with every sᵢxᵢᵀd ≥ 0, and some above 0. If there is
 one, Newton's steps come to point along it. So each step is a candidate, checked here on every row.
-A linear programme could search for d, but its tolerances take an overlap of 10⁻⁹ for a tie.
+A linear programme can supply candidates too, but not the verdict: its tolerances take an overlap
+of 10⁻⁹ for a tie.
 """
 
 import numpy as np
 
 from helpers.models._checks import Matrix, Vector
-from helpers.models._floats import EPSILON, SplitMatrix
+from helpers.models._floats import EPSILON, SplitMatrix, unit
 
 
 class SeparationError(ValueError):
     """The classes do not overlap, so no weights maximise the likelihood."""
+
+    __module__ = "helpers.models.logistic"  # its public home, which tracebacks should show
 
 
 def check(X: Matrix, signs: Vector, direction: Vector, gains: Vector) -> None:
@@ -34,6 +37,17 @@ def check(X: Matrix, signs: Vector, direction: Vector, gains: Vector) -> None:
             "points that lie on it. Larger weights always fit better, so the likelihood has no "
             "maximum. Put a prior on the weights with fit_map."
         )
+
+
+def search(X: Matrix, signs: Vector) -> None:
+    """Where Newton's method has lost its way, ask a linear programme for a direction to check."""
+    from scipy.optimize import linprog  # slow to load, and seldom needed
+
+    signed = signs[:, None] * X / unit(X.T)[:, None]
+    found = linprog(-signed.sum(axis=0), -signed, np.zeros(len(X)), bounds=(-1, 1))
+    if found.success and found.fun < 0:
+        direction = found.x * (1e6 / (signed @ found.x).max())
+        check(X, signs, direction, signed @ direction)
 
 
 def _separates(X: Matrix, signs: Vector, direction: Vector) -> bool:

@@ -74,6 +74,14 @@ def test_fit_matches_statsmodels(rng, rows):
     assert_allclose(fit.predict_proba(X), peer.predict(X), rtol=1e-10)
 
 
+@pytest.mark.parametrize("rows", [80, 20_000])
+def test_a_large_offset_changes_no_slope(rng, rows):
+    X, y = sample(rng, rows, 2)
+    X = (X * 64).round() / 64  # so that adding the offset rounds nothing
+    moved = logistic.fit(X + np.array([0, 1e11, 0]), y)
+    assert_allclose(moved.weights[1:], sm.Logit(y, X).fit(disp=False).params[1:], rtol=1e-9)
+
+
 @pytest.mark.parametrize("rare", [[1, 2, 3, 5], [0, 1, 2, 3]])
 def test_a_rare_column_that_a_sample_of_rows_misjudges_is_fitted(rng, rare):
     X, y = sample(rng, 20_000, 2)
@@ -113,6 +121,30 @@ def test_separation_agrees_with_a_linear_programme_in_any_units(rng):
         for moved in (X, X * units, add_intercept(inputs + 1e9), add_intercept(inputs / 10 + 0.7)):
             assert separated(moved, y) == verdicts[-1]
     assert 20 < sum(verdicts) < 60
+
+
+def test_heavy_tails_and_rare_groups_never_get_the_wrong_verdict(rng):
+    outcomes = []
+    while len(outcomes) < 120:
+        groups = np.eye(4)[rng.choice(4, 40, p=[0.1, 0.1, 0.2, 0.6])]
+        X = add_intercept(np.column_stack([rng.standard_cauchy((40, 2)), groups[:, 1:]]))
+        y = X @ rng.normal(0, 5, 6) + rng.logistic(size=40) > 0
+        if y.all() or not y.any() or not groups.any(axis=0).all():
+            continue
+        signed = X * np.where(y, 1, -1)[:, None]
+        expected = linprog(-signed.sum(0), -signed, 0 * y, bounds=(-1, 1)).fun < -1e-6
+        try:
+            outcomes.append(separated(X, y))
+        except ValueError as error:
+            assert not expected and "too flat" in str(error)
+        else:
+            assert outcomes[-1] == expected
+    assert not all(outcomes)
+
+
+def test_separation_is_found_even_when_newtons_method_gives_up(ten_patients, monkeypatch):
+    monkeypatch.setattr(_newton, "_MAX_STEPS", 0)
+    assert separated(*ten_patients)
 
 
 def test_three_rows_in_fifty_thousand_separate_and_a_fourth_undoes_it(rng):
