@@ -75,6 +75,13 @@ class Lab:
             if "application/vnd.jupyter.widget-view+json" in output.get("data", {})
         ]
 
+    def show_slider(self, index):
+        cell = self.select(index)
+        broken = cell.locator(".jupyter-widgets-error-widget")
+        expect(cell.locator("img.widget-image").or_(broken).first).to_be_visible()
+        assert not broken.count(), f"the widget in cell {index + 1} shows a JavaScript error"
+        return cell
+
     def present(self):
         self.select(0)
         self.page.locator(".jp-NotebookPanel:visible [data-command='deck:toggle']").click()

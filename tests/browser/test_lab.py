@@ -10,7 +10,6 @@ FIRST = "01_gaussian_mle.ipynb"
 
 def move_slider_and_see_the_picture_change(cell):
     picture = cell.locator("img.widget-image")
-    expect(picture).to_be_visible()
     before = pixels(picture)
     address = picture.get_attribute("src")
     track = cell.locator(".noUi-base").first
@@ -55,12 +54,12 @@ def test_the_slider_is_live_in_the_notebook_and_in_the_slides(lab):
     lab.open(FIRST)
     lab.run_all()
     [index] = lab.slider_indices()
-    move_slider_and_see_the_picture_change(lab.select(index))
+    move_slider_and_see_the_picture_change(lab.show_slider(index))
 
     lab.present()
     title = lab.page.locator(".jp-Deck h1")
     expect(title).to_be_visible()
-    cell = lab.select(index)
+    cell = lab.show_slider(index)
     expect(title).to_be_hidden()
     move_slider_and_see_the_picture_change(cell)
 

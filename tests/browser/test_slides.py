@@ -34,7 +34,7 @@ def faulty_slides(lab, name, screenshots=None):
     lab.run_all()
     cells = lab.cells()
     for index in lab.slider_indices():
-        expect(lab.select(index).locator("img.widget-image")).to_be_visible()
+        lab.show_slider(index)
     lab.present()
     report = []
     for number, index in enumerate(slide_starts(cells), start=1):
