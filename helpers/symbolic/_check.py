@@ -9,9 +9,7 @@ from ._budget import GiveUp
 from ._claim import Condition, read_claim
 from ._instance import Undefined
 from ._prover import prove
-from ._testing import try_instances
-
-MIN_AGREEMENTS = 3
+from ._testing import ENOUGH, try_instances
 
 Verdict = Literal["proved", "tested", "refuted", "undecided"]
 
@@ -40,22 +38,23 @@ def check_equal(lhs: sp.Expr | int, rhs: sp.Expr | int) -> Check:
     sides = _expression(lhs), _expression(rhs)
     try:
         claim = read_claim(*sides)
-        evidence = try_instances(claim)
-        if evidence.counterexample:
-            return Check("refuted", evidence.counterexample)
-        # Rules can cancel an inverse that never exists, so a proof needs a point where it does.
-        nowhere_defined = not evidence.agreements and isinstance(evidence.obstacle, Undefined)
-        proved = not nowhere_defined and prove(claim)
+        proved = prove(claim)
+        evidence = try_instances(claim, thorough=not proved)
     except GiveUp as reason:
         return Check("undecided", f"Not checked, because {reason}.")
     except RecursionError:
         return Check("undecided", "Not checked, because the step is nested too deeply.")
 
+    if evidence.counterexample:
+        return Check("refuted", evidence.counterexample)
+    # Rules can cancel an inverse that never exists, so a proof needs a point where it does.
+    if not evidence.agreements and isinstance(evidence.obstacle, Undefined):
+        return Check("undecided", f"In every instance that was tried, {evidence.obstacle}.")
     conditions = tuple(claim.conditions)
     if proved:
         return Check("proved", "The difference rewrites to zero.", conditions)
-    several_sizes = not claim.sizes or evidence.distinct_sizes >= MIN_AGREEMENTS
-    if evidence.agreements >= MIN_AGREEMENTS and several_sizes:
+    several_sizes = not claim.sizes or evidence.distinct_sizes >= ENOUGH
+    if evidence.agreements >= ENOUGH and several_sizes:
         found = f"No proof was found; the sides agree on {evidence.agreements} instances."
         return Check("tested", found, conditions)
     obstacle = evidence.obstacle or "the assumptions rule out the sizes that are tried"

@@ -84,7 +84,16 @@ def spell_out(expression: sp.Basic) -> sp.Expr:
             raise GiveUp("this derivative has more than two indices; take one entry")
         return sp.FunctionMatrix(*shape, sp.Lambda((a, b), entry))
 
+    # SymPy's `diff` hangs a range on its deltas, which the ranges of the indices make redundant.
+    expression = expression.replace(sp.KroneckerDelta, lambda i, j, *_: sp.KroneckerDelta(i, j))
     return expression.replace(lambda part: isinstance(part, sp.Derivative), by_entries)
+
+
+def array_of(variable: sp.Basic) -> sp.Basic:
+    """x for x[i], X for X[i, j], and a plain symbol itself."""
+    if isinstance(variable, MatrixElement):
+        return variable.parent
+    return variable.base if isinstance(variable, sp.Indexed) else variable
 
 
 def _extents(expression: sp.Basic) -> Iterator[sp.Expr]:

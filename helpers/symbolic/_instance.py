@@ -16,12 +16,14 @@ from sympy.matrices.expressions.applyfunc import ElementwiseApplyFunction
 from sympy.matrices.expressions.matexpr import MatrixElement
 
 from ._budget import Budget, GiveUp
+from ._claim import array_of
 from ._notation import Expectation, SimplexIntegral
 from ._quadrature import definite_integral
 
 MAX_BITS = 20_000
 MAX_ARGUMENT = 2000
 
+_NOT_FINITE = {sp.zoo, sp.nan, sp.oo, -sp.oo}
 _ANY_ARGUMENT = (
     sp.Add, sp.Mul, sp.log, sp.Abs, sp.sign, sp.Max, sp.Min, sp.floor, sp.ceiling, sp.re, sp.im,
     sp.conjugate, sp.KroneckerDelta, sp.Heaviside, sp.Mod, sp.atan, sp.core.relational.Relational,
@@ -51,14 +53,21 @@ class Instance:
         self.budget = budget
         self.chosen: dict[sp.Basic, sp.Expr] = {}
         self.unknowns: set[sp.Dummy] = set()
+        self.matrices: dict[object, sp.ImmutableMatrix] = {}
 
     def value(self, part: sp.Basic, bound: Bound) -> Any:
         """A number or an explicit matrix. `bound` holds loop indices and other overrides."""
         self.budget.spend()
-        result = self._matrix(part, bound) if part.is_Matrix else self._scalar(part, bound)
-        if result.has(sp.zoo, sp.nan, sp.oo, -sp.oo):
+        if part.is_Matrix:
+            # A loop over the entries of Xw would otherwise multiply it out once per entry.
+            key = part, frozenset(item for item in bound.items() if part.has(array_of(item[0])))
+            if key not in self.matrices:
+                self.matrices[key] = self._matrix(part, bound)
+            return self.matrices[key]
+        result = self._scalar(part, bound)
+        if result in _NOT_FINITE:
             raise Undefined(f"{part} has no finite value")
-        if _bits(result) > MAX_BITS:
+        if result.is_Rational and _bits(result) > MAX_BITS:
             raise GiveUp("its numbers grow too large")
         return result
 

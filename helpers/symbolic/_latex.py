@@ -7,6 +7,8 @@ import sympy as sp
 from sympy.matrices.expressions.matexpr import MatrixElement
 from sympy.printing.latex import LatexPrinter
 
+from ._notation import Abbreviation, Expectation, SimplexIntegral
+
 _ESCAPES = {"\\": r"\textbackslash{}", "^": r"\textasciicircum{}", "~": r"\textasciitilde{}"}
 
 
@@ -37,7 +39,7 @@ def textbook(expression: sp.Basic) -> str:
 def _is_name(part: sp.Basic) -> bool:
     if isinstance(part, MatrixElement):
         return _is_name(part.parent)
-    return part.is_Atom or isinstance(part, sp.MatrixSymbol) or hasattr(part, "status")
+    return part.is_Atom or isinstance(part, sp.MatrixSymbol | Abbreviation)
 
 
 def _length(part: sp.Basic) -> int:
@@ -54,13 +56,13 @@ def _is_operator(part: sp.Basic) -> bool:
 
 def _place(factor: sp.Basic) -> int:
     """0 for a factor of the leading coefficient, and higher for those that follow it."""
-    if _is_operator(factor) or type(factor).__name__ == "SimplexIntegral":
+    if _is_operator(factor) or isinstance(factor, SimplexIntegral):
         return 3
     if factor.is_Matrix or (isinstance(factor, MatrixElement) and not _is_name(factor)):
         return 2
     if factor.is_Pow and factor.exp.is_positive:
         return min(_place(factor.base), 2)
-    return int(isinstance(factor, sp.exp | sp.log) or type(factor).__name__ == "Expectation")
+    return int(isinstance(factor, sp.exp | sp.log | Expectation))
 
 
 class _Textbook(LatexPrinter):
@@ -84,6 +86,8 @@ class _Textbook(LatexPrinter):
 
     def _print_Mul(self, expr: sp.Expr) -> str:
         """(1/N) Σ x, not Σ x over N."""
+        if expr.is_Pow:  # SymPy prints 1/N through here
+            return str(super()._print_Mul(expr))
         trailing = sorted((factor for factor in expr.args if _place(factor)), key=_place)
         leading = [factor for factor in expr.args if not _place(factor)]
         if not trailing or any(f.is_Pow and f.base.func in (sp.gamma, sp.Product) for f in leading):

@@ -11,6 +11,7 @@ from sympy.matrices.expressions.applyfunc import ElementwiseApplyFunction
 from sympy.matrices.expressions.matexpr import MatrixElement
 
 from ._budget import Budget, GiveUp
+from ._claim import array_of
 
 
 @dataclass(frozen=True)
@@ -51,13 +52,8 @@ def opaque_determinant(matrix: sp.MatrixExpr, budget: Budget) -> sp.Expr:
 
 def require_visible(expression: sp.Basic, variable: sp.Expr) -> None:
     """The rules cannot see into an inverse or a determinant, so nothing may vary inside one."""
-    name = (
-        variable.parent
-        if isinstance(variable, MatrixElement)
-        else getattr(variable, "base", variable)
-    )
     for part in expression.atoms(sp.MatPow, sp.Determinant):
-        if part.has(name) and not (part.is_Matrix and part.exp.is_positive):
+        if part.has(array_of(variable)) and not (part.is_Matrix and part.exp.is_positive):
             raise GiveUp("no rule looks inside an inverse or a determinant")
 
 

@@ -5,8 +5,6 @@ from typing import Any
 import sympy as sp
 from sympy.matrices.expressions.matexpr import MatrixElement
 
-from ._latex import aligned, note, textbook
-
 
 class Abbreviation:
     """Prints as its name and means its body, so substituting or differentiating reaches both."""
@@ -28,6 +26,8 @@ class Abbreviation:
     _sympystr = _latex
 
     def _repr_latex_(self) -> str:
+        from ._latex import aligned, note, textbook  # which imports this module
+
         return aligned([f"{textbook(self)} &:= {textbook(self.body)} && {note(self.status)}"])
 
 

@@ -101,7 +101,8 @@ class _Prover:
             case sp.Add():
                 return sp.Add(*map(normal, part.args))
             case sp.Mul():
-                return algebra.multiply_out(sp.Mul(*map(normal, part.args)), budget)
+                product = algebra.multiply_out(sp.Mul(*map(normal, part.args)), budget)
+                return sp.Add(*map(self._merge_indices, terms(product)))
             case sp.Pow():
                 return algebra.power(normal(part.base), normal(part.exp), budget)
             case sp.exp():
@@ -145,6 +146,15 @@ class _Prover:
             case _ if isinstance(part, _KEPT):
                 return part.func(*map(normal, part.args))
         raise GiveUp(f"there is no rule for {type(part).__name__}")
+
+    def _merge_indices(self, term: sp.Expr) -> sp.Expr:
+        """δᵢⱼ f(j) = δᵢⱼ f(i)."""
+        for delta in factors(term):
+            if isinstance(delta, sp.KroneckerDelta) and all(i.is_Symbol for i in delta.args):
+                i, j = delta.args
+                if (rest := term / delta).has(j):
+                    return self.normal(delta * rest.xreplace({j: i}))
+        return term
 
     def _index(self, low: sp.Expr | int, high: sp.Expr) -> sp.Dummy:
         index = sp.Dummy(integer=True)

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from itertools import cycle, product
 from typing import Any
 
+import mpmath
 import sympy as sp
 from sympy.core.function import AppliedUndef
 from sympy.matrices.expressions.matexpr import MatrixElement
@@ -14,7 +15,8 @@ from ._budget import Budget, GiveUp
 from ._claim import Claim
 from ._instance import Instance, OutsideMatrix, Undefined
 
-STEPS = 50_000
+ENOUGH = 3  # agreeing instances
+STEPS, QUICK_STEPS = 50_000, 300
 LARGE_SIZE, STEPS_AT_LARGE_SIZES = 9, 2500  # a bonus for cheap steps, not worth a long wait
 
 
@@ -28,14 +30,22 @@ _NEGATIVE = _numbers("-1 -2 -3")
 _FRACTIONS = _numbers("1/2 2/3 3/4 4/3 3/2 7/4 5/2 10/3 -1/3 -1/2 -5/4 -7/3")
 _WIDE = _numbers("5 8 13 23/2 37 -6 -11 -29/2")
 
+_ARITHMETIC = {
+    sp.Add: lambda *terms: mpmath.fsum(terms),
+    sp.Mul: lambda *factors: mpmath.fprod(factors),
+    sp.Pow: mpmath.power,
+    sp.exp: mpmath.exp,
+    sp.log: mpmath.log,
+}
+
 # Sizes are unequal and take turns at being the largest, so that N cannot pass for M.
 _TRIALS = [
     ((1,), _SMALL),
     ((2,), _SMALL),
     ((2, 1, 3), _NEGATIVE),
-    ((1, 2, 3), _SIGNED),
-    ((3, 2, 1), _SIGNED),
-    ((2, 3, 4), _FRACTIONS),
+    ((1, 3, 2), _SIGNED),
+    ((3, 2, 1), _FRACTIONS),
+    ((2, 3, 4), _SIGNED),
     ((3, 4, 2), _SMALL),
     ((4, 2, 3), _FRACTIONS),
     ((2, 3, 2), _WIDE),
@@ -52,7 +62,8 @@ class Evidence:
     obstacle: GiveUp | None = None  # why the last instance that was passed over had no value
 
 
-def try_instances(claim: Claim) -> Evidence:
+def try_instances(claim: Claim, thorough: bool = True) -> Evidence:
+    """Unless `thorough`, it stops early once enough instances agree and the work adds up."""
     budget = Budget(STEPS)
     agreed, obstacle = [], None
     # Without sizes a trial is cheap, so there is room for more combinations of signs.
@@ -66,6 +77,8 @@ def try_instances(claim: Claim) -> Evidence:
             if counterexample := _trial(claim, sizes, pool, random.Random(seed), budget):
                 return Evidence(counterexample)
             agreed.append(tuple(sizes.values()))
+            if not thorough and len(agreed) >= ENOUGH and STEPS - budget.steps > QUICK_STEPS:
+                break
         except GiveUp as reason:
             if obstacle is None or isinstance(obstacle, Undefined):
                 obstacle = reason
@@ -146,8 +159,19 @@ def _differ(left: Any, right: Any) -> bool:
     if left.has(sp.Float) or right.has(sp.Float):
         return abs(complex(difference)) > 1e-7 * abs(complex(left)) + 1e-12
     # Rounding noise shrinks as the precision grows, and a real difference stays put.
-    rough, fine = difference.evalf(15, maxn=40), difference.evalf(70, maxn=100)
+    try:
+        rough, fine = (mpmath.workdps(digits)(_approximate)(difference) for digits in (60, 120))
+    except ZeroDivisionError:
+        raise Undefined("a denominator is zero") from None
     return bool(abs(rough - fine) < abs(fine) / 10**6)
+
+
+def _approximate(number: sp.Expr) -> Any:
+    """At mpmath's current precision. `evalf` is far slower on a zero, as it keeps adding digits."""
+    if number.func in _ARITHMETIC:
+        return _ARITHMETIC[number.func](*map(_approximate, number.args))
+    real, imaginary = number.evalf(mpmath.mp.dps).as_real_imag()
+    return mpmath.mpc(real, imaginary) if imaginary else mpmath.mpf(real)
 
 
 def _show(value: Any) -> str:
@@ -159,10 +183,10 @@ def _show(value: Any) -> str:
 
 
 def _describe(values: dict[sp.Basic, sp.Basic]) -> str:
-    def array_of(variable: sp.Basic) -> tuple[bool, str]:
+    def scalars_first(variable: sp.Basic) -> tuple[bool, str]:
         return isinstance(variable, sp.Indexed | MatrixElement), str(variable)
 
     return ", ".join(
         f"{variable} = {getattr(values[variable], 'expr', values[variable])}"
-        for variable in sorted(values, key=array_of)
+        for variable in sorted(values, key=scalars_first)
     )

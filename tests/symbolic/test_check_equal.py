@@ -55,6 +55,7 @@ PROVED = {
     "derivative by one entry": (Derivative(total(x[i] ** 2), x[j]), 2 * x[j]),
     "stated range": (Derivative(total(x[i], N - 1), x[interior]), 1),
     "softmax": (Derivative(log(total(exp(x[i]))), x[k]), softmax),
+    "diagonal Hessian": (Derivative(total(x[i] ** 3), x[j], x[k]), 6 * KroneckerDelta(j, k) * x[k]),
     "fractions under a sum": (total(1 / (1 + exp(x[i])) + 1 / (1 + exp(-x[i]))), N),
     "tanh": (sp.tanh(s), 2 / (1 + exp(-2 * s)) - 1),
     "gamma twice": (gamma(a + 2) / gamma(a), a * (a + 1)),

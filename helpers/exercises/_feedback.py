@@ -1,0 +1,104 @@
+"""Trying an answer, and saying in words what is wrong with it."""
+
+import traceback
+import warnings
+from copy import deepcopy
+from typing import Any
+
+import numpy as np
+import sympy as sp
+
+from helpers.symbolic import check_equal
+
+from . import _dirichlet, _gaussian, _linear, _logistic, _selection
+from ._task import Answer, Task
+
+_TASKS = _gaussian.TASKS | _linear.TASKS | _logistic.TASKS | _selection.TASKS | _dirichlet.TASKS
+
+
+def check(answer: Answer) -> None:
+    """Try the function on several inputs and print what happened. It never raises."""
+    name = getattr(answer, "__name__", None)
+    if name not in _TASKS:
+        print("✗ check() needs the task's function itself, under its original name.")
+        return
+    with warnings.catch_warnings(), np.errstate(all="ignore"):
+        warnings.simplefilter("ignore")  # an overflow shows in the value, and gets its own message
+        print(_judge(answer, _TASKS[name]))
+
+
+def _judge(answer: Answer, task: Task) -> str:
+    given = []
+    for arguments in task.inputs:
+        try:
+            given.append(_call(answer, arguments))
+        except (Exception, SystemExit) as error:
+            if isinstance(error, NotImplementedError) and not error.args:
+                return f"○ {answer.__name__}: not attempted yet."
+            return f"✗ {_where(error, answer)}\n  Input: {_input(task, arguments)}"
+    if all(value is None for value in given):
+        return "✗ Your function gave back nothing. Does it end with `return`?"
+
+    expected = [_call(task.solution, arguments) for arguments in task.inputs]
+    if all(map(_agree, given, expected)):
+        is_formula = isinstance(expected[0], sp.Expr)
+        return "✓ Correct, as a formula." if is_formula else f"✓ Correct on {len(given)} inputs."
+    for diagnosis, mistake in task.mistakes.items():
+        if all(map(_agree, given, (_call(mistake, arguments) for arguments in task.inputs))):
+            return f"✗ {diagnosis}"
+    first = list(map(_agree, given, expected)).index(False)
+    return (
+        f"✗ Not yet. For {_input(task, task.inputs[first])}\n"
+        f"  expected {_show(expected[first])}\n"
+        f"  but got  {_show(given[first])}"
+    )
+
+
+def _call(function: Answer, arguments: tuple[Any, ...]) -> Any:
+    """Each call gets its own copies, so an answer that edits its input does no harm."""
+    return function(
+        *(np.array(a, float) if isinstance(a, list) else deepcopy(a) for a in arguments)
+    )
+
+
+def _agree(given: Any, expected: Any) -> bool:
+    try:
+        if isinstance(expected, tuple):
+            return len(given) == len(expected) and all(map(_agree, given, expected))
+        if isinstance(expected, sp.Expr):
+            formula = sp.sympify(given, strict=True)
+            exact = {n: sp.nsimplify(n, rational=True) for n in formula.atoms(sp.Float)}
+            return bool(check_equal(formula.xreplace(exact), expected))
+        given, expected = (np.squeeze(np.asarray(v, dtype=float)) for v in (given, expected))
+        close = given.shape == expected.shape and np.allclose(given, expected, 1e-6, 1e-9, True)
+        return bool(close)
+    except Exception:  # whatever the student returned, it was not what the task asks for
+        return False
+
+
+def _where(error: BaseException, answer: Answer) -> str:
+    what = f"{type(error).__name__}: {error}"
+    cell = getattr(getattr(answer, "__code__", None), "co_filename", None)
+    frames = [
+        frame for frame in traceback.extract_tb(error.__traceback__) if frame.filename == cell
+    ]
+    if not frames:
+        return f"Your function could not be called. Keep its first line as it was.\n  {what}"
+    return f"Line {frames[-1].lineno} of your cell raised {what}\n  > {frames[-1].line}"
+
+
+def _input(task: Task, arguments: tuple[Any, ...]) -> str:
+    pairs = zip(task.parameters.split(), arguments, strict=True)
+    return ", ".join(
+        name if isinstance(value, sp.Symbol) else f"{name} = {_show(value)}"
+        for name, value in pairs
+    )
+
+
+def _show(value: Any) -> str:
+    if isinstance(value, np.ndarray | np.generic):
+        value = value.tolist()
+    if isinstance(value, tuple | list):
+        items = ", ".join(map(_show, value[:12])) + ", …" * (len(value) > 12)
+        return f"({items})" if isinstance(value, tuple) else f"[{items}]"
+    return f"{value:.7g}" if isinstance(value, float) else repr(value)

@@ -1,0 +1,96 @@
+"""Two classes of points, and the boundary between them."""
+
+from collections.abc import Callable, Sequence
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.colors import LinearSegmentedColormap
+
+from ._picture import Picture
+from ._slider import Control, Slider
+from ._style import Array, Curve, panels, span, styled
+
+_SHADES = LinearSegmentedColormap.from_list("classes", ["#bfe0f5", "white", "#f5c26b"])
+
+
+def _points(axes: Axes, x: Array, y: Array, labels: Array) -> None:
+    size = 80 if len(x) < 30 else 24
+    one = labels == 1
+    axes.scatter(x[~one], y[~one], size, "none", edgecolors="#555555", label="y = 0")
+    axes.scatter(x[one], y[one], 1.2 * size, "#222222", marker="^", linewidths=0, label="y = 1")
+
+
+@styled
+def classes(
+    inputs: Array,
+    labels: Array,
+    score: Curve,
+    *,
+    names: Sequence[str],
+    alt: str,
+    title: str = "",
+    shade: bool = True,
+) -> Picture:
+    """The points, and the boundary where `score` of a row of inputs is 1/2.
+
+    With `shade`, the score is a probability and colours the plane. Inputs after the second are
+    held at their means, and a single input is drawn against the label.
+    """
+    figure, (axes,) = panels()
+    single = inputs.shape[1] == 1
+    x, y = inputs[:, 0], labels if single else inputs[:, 1]
+    across, up = np.meshgrid(span(x, 0.07, 120), span(y, 0.09, 120))
+    rows = np.tile(inputs.mean(axis=0), (across.size, 1))
+    rows[:, :2] = np.column_stack([across.ravel(), up.ravel()])[:, : inputs.shape[1]]
+    scores = score(rows).reshape(across.shape)
+    if shade:
+        frame = (across.min(), across.max(), up.min(), up.max())
+        image = axes.imshow(scores, _SHADES, vmin=0, vmax=1, origin="lower", extent=frame)
+        figure.colorbar(image, label="P(y = 1)", pad=0.02)
+    if scores.min() < 0.5 < scores.max():
+        axes.contour(across, up, scores, [0.5], colors="#222222")
+    _points(axes, x, y, labels)
+    axes.set(xlabel=names[0], ylabel="y" if single else names[1], aspect="auto", title=title or " ")
+    axes.legend(loc="lower right", bbox_to_anchor=(1, 1), ncols=2, borderpad=0, borderaxespad=0.3)
+    return Picture(figure, alt)
+
+
+@styled
+def descent_slider(
+    X: Array,
+    labels: Array,
+    descend: Callable[[float, int], Array],
+    loss: Curve,
+    *,
+    names: Sequence[str],
+    alt: str,
+) -> Slider:
+    """Move the step size and the number of steps.
+
+    X has a column of ones, then centred inputs, of which the first two are drawn. `descend`
+    takes (step size, steps) and gives one row of weights per step; `loss` takes those rows.
+    """
+    figure, (left, right) = panels(2)
+    _points(left, X[:, 1], X[:, 2] if len(names) > 1 else labels, labels)
+    left.set(xlabel=names[0], ylabel=[*names, "y"][1], xlim=left.get_xlim(), ylim=left.get_ylim())
+    (boundary,) = left.plot([], [], color="#b5508a")
+    most = 60
+    (history,) = right.plot([], [], color="#b5508a", marker="o", markevery=[-1])
+    right.set(xlabel="step", ylabel="loss per row", xlim=(0, most + 1), ylim=(0, 1), title=" ")
+    readout = right.text(0, 1.04, "", transform=right.transAxes)
+
+    def update(rate: float, steps: int) -> None:
+        path = descend(rate, steps)
+        losses = loss(path)
+        offset, normal = path[-1, 0], np.append(path[-1, 1:], 0)[:2]
+        nearest, along = -offset * normal / (normal @ normal), np.array([-normal[1], normal[0]])
+        ends = nearest + np.outer([-1, 1], along) * 10 * np.abs(X).max() / np.hypot(*along)
+        boundary.set_data(*ends.T)
+        history.set_data(np.arange(steps + 1), losses)
+        readout.set_text(f"loss {losses[-1]:.3f}")
+
+    controls = [
+        Control("step size", [0.03, 0.1, 0.3, 1, 2, 3, 5, 10, 15, 20], 0.3),
+        Control("steps", range(1, most + 1), 20),
+    ]
+    return Slider(figure, [boundary, history, readout], update, controls, alt)
