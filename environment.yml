@@ -10,7 +10,7 @@ dependencies:
   - ipywidgets>=8.1
   - jinja2>=3.1
   - jupyter_client>=8.6
-  - jupyterlab>=4.4
+  - jupyterlab>=4.6
   - matplotlib-base>=3.10
   - mpmath>=1.3
   - nbclient>=0.10
