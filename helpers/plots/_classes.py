@@ -17,24 +17,21 @@ def _points(axes: Axes, x: Array, y: Array, labels: Array) -> None:
     size = 80 if len(x) < 30 else 24
     one = labels == 1
     axes.scatter(x[~one], y[~one], size, "none", edgecolors="#555555", label="y = 0")
-    axes.scatter(x[one], y[one], 1.2 * size, "#222222", marker="^", linewidths=0, label="y = 1")
+    axes.scatter(x[one], y[one], 1.6 * size, "#222222", marker="^", linewidths=0, label="y = 1")
 
 
 @styled
 def classes(
     inputs: Array,
     labels: Array,
-    score: Curve,
+    probability: Curve,
     *,
     names: Sequence[str],
     alt: str,
-    title: str = "",
-    shade: bool = True,
 ) -> Picture:
-    """The points, and the boundary where `score` of a row of inputs is 1/2.
+    """The points over a map of `probability`, which takes rows of inputs, with a line at 1/2.
 
-    With `shade`, the score is a probability and colours the plane. Inputs after the second are
-    held at their means, and a single input is drawn against the label.
+    Inputs after the second are held at their means. A single input is drawn against the label.
     """
     figure, (axes,) = panels()
     single = inputs.shape[1] == 1
@@ -42,15 +39,14 @@ def classes(
     across, up = np.meshgrid(span(x, 0.07, 120), span(y, 0.09, 120))
     rows = np.tile(inputs.mean(axis=0), (across.size, 1))
     rows[:, :2] = np.column_stack([across.ravel(), up.ravel()])[:, : inputs.shape[1]]
-    scores = score(rows).reshape(across.shape)
-    if shade:
-        frame = (across.min(), across.max(), up.min(), up.max())
-        image = axes.imshow(scores, _SHADES, vmin=0, vmax=1, origin="lower", extent=frame)
-        figure.colorbar(image, label="P(y = 1)", pad=0.02)
-    if scores.min() < 0.5 < scores.max():
-        axes.contour(across, up, scores, [0.5], colors="#222222")
+    chances = probability(rows).reshape(across.shape)
+    frame = (across.min(), across.max(), up.min(), up.max())
+    image = axes.imshow(chances, _SHADES, vmin=0, vmax=1, origin="lower", extent=frame)
+    figure.colorbar(image, label="P(y = 1)", pad=0.02)
+    if chances.min() < 0.5 < chances.max():
+        axes.contour(across, up, chances, [0.5], colors="#222222")
     _points(axes, x, y, labels)
-    axes.set(xlabel=names[0], ylabel="y" if single else names[1], aspect="auto", title=title or " ")
+    axes.set(xlabel=names[0], ylabel="y" if single else names[1], aspect="auto", title=" ")
     axes.legend(loc="lower right", bbox_to_anchor=(1, 1), ncols=2, borderpad=0, borderaxespad=0.3)
     return Picture(figure, alt)
 

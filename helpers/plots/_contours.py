@@ -9,16 +9,16 @@ from numpy.typing import ArrayLike
 
 from ._picture import Picture
 from ._slider import Control, Slider
-from ._style import MAP, PRIOR, Array, Look, looks, mark, panels, styled
+from ._style import MAP, MLE, PRIOR, Array, Look, looks, mark, panels, side_legend, styled
 
-# For a Gaussian, the rings at three, two and one standard deviations from the peak.
-DROPS = np.array([4.5, 2.0, 0.5])
+# For a Gaussian, the rings at two standard deviations from the peak, and at one.
+DROPS = np.array([2.0, 0.5])
 
 
 def _rings(axes: Axes, x: Array, y: Array, log_density: Array, look: Look) -> Line2D:
     """Draws the contours, and returns a sample of their line for the legend."""
     style = {"colors": look["color"], "linestyles": [look["linestyle"]]}
-    axes.contour(x, y, log_density, log_density.max() - DROPS, linewidths=[1, 1.6, 2.4], **style)
+    axes.contour(x, y, log_density, log_density.max() - DROPS, linewidths=[1.3, 2.4], **style)
     return Line2D([], [], **look)
 
 
@@ -33,12 +33,14 @@ def contours(
     ylabel: str,
     alt: str,
 ) -> Picture:
-    """Rings where each log-density is 0.5, 2 and 4.5 below its peak. x and y are a meshgrid."""
+    """Rings where each log-density is 0.5 and 2 below its peak. x and y are a meshgrid."""
     figure, (axes,) = panels()
-    lines = [_rings(axes, x, y, surfaces[name], look) for name, look in looks(surfaces).items()]
+    lines = {
+        name: _rings(axes, x, y, surfaces[name], look) for name, look in looks(surfaces).items()
+    }
     mark(axes, marks)
     axes.set(xlabel=xlabel, ylabel=ylabel)
-    axes.legend(lines, list(surfaces), loc="upper left", bbox_to_anchor=(1, 1))
+    side_legend(axes, lines)
     return Picture(figure, alt)
 
 
@@ -55,7 +57,7 @@ def prior_slider(
 ) -> Slider:
     """Move the prior's width. `estimate` takes α and gives the two MAP weights."""
     figure, (axes,) = panels()
-    likelihood = _rings(axes, x, y, log_likelihood, looks(["MLE"])["MLE"])
+    likelihood = _rings(axes, x, y, log_likelihood, MLE)
     alphas = np.geomspace(0.1, 100, 61)
     path = np.array([estimate(alpha) for alpha in alphas])
     axes.plot(*path.T, linewidth=1, **MAP)
@@ -64,8 +66,7 @@ def prior_slider(
     (point,) = axes.plot([], [], "D", color=MAP["color"], markersize=10, markeredgecolor="white")
     axes.set(xlabel=xlabel, ylabel=ylabel, title=" ")
     axes.set(xlim=(x.min(), x.max()), ylim=(y.min(), y.max()))
-    names = ["likelihood", "prior, at radius α", "MAP"]
-    axes.legend([likelihood, ring, point], names, loc="upper left", bbox_to_anchor=(1, 1))
+    side_legend(axes, {"likelihood": likelihood, "prior, at radius α": ring, "MAP": point})
     readout = axes.text(0, 1.04, "", transform=axes.transAxes)
     angle = np.linspace(0, 2 * np.pi, 120)
 

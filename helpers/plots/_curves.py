@@ -64,7 +64,6 @@ def scatter(
     xlabel: str,
     ylabel: str,
     alt: str,
-    title: str = "",
     bands: Mapping[str, Curve] | None = None,
     over: Array | None = None,
 ) -> Picture:
@@ -83,7 +82,7 @@ def scatter(
             edges = centre + np.outer([-1, 1], np.broadcast_to(bands[label](grid), grid.shape))
             axes.fill_between(grid, *edges, color=look["color"], alpha=0.12, linewidth=0, zorder=0)
             axes.plot(grid, edges.T, linewidth=1, **look)
-    axes.set(xlabel=xlabel, ylabel=ylabel, title=title, xmargin=0.015)
+    axes.set(xlabel=xlabel, ylabel=ylabel, xmargin=0.015)
     label_ends(axes, lines)
     return Picture(figure, alt)
 
@@ -113,7 +112,7 @@ def neighbors_slider(
     (dots,) = right.plot([], [], "o", color="#222222", markersize=10, markeredgecolor="white")
     log_scale(right, "x")
     right.set(xlabel="neighbours k", ylabel="mean squared error", title=" ")
-    label_ends(right, lines)
+    right.legend(lines.values(), lines, loc="upper left")
     readout = right.text(0, 1.04, "", transform=right.transAxes)
     fitted = cache(lambda k: predict(grid, k))
 

@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 
 from ._picture import Picture
 from ._slider import Control, Slider
-from ._style import MLE, Array, Curve, looks, panels, span, styled
+from ._style import MLE, Array, Curve, looks, panels, side_legend, span, styled
 
 MAX_PANELS = 16
 
@@ -52,7 +52,6 @@ def bars(
     xlabel: str,
     ylabel: str,
     alt: str,
-    title: str = "",
     digits: int = 1,
 ) -> Picture:
     """A group of bars per category. Values are written out, so that a zero can be seen."""
@@ -61,17 +60,15 @@ def bars(
     hatches = cycle(["", "//", ".."])
     for place, (label, look) in enumerate(looks(series).items()):
         centres = np.arange(len(categories)) + (place + 0.5) * width - 0.42
-        drawn = axes.bar(
-            centres, series[label], width, label=label, color=look["color"], edgecolor="white"
-        )
+        drawn = axes.bar(centres, series[label], width, color=look["color"], edgecolor="white")
         hatch = next(hatches)
         for bar in drawn:
             bar.set_hatch(hatch)
         if len(categories) * len(series) <= 15:
             axes.bar_label(drawn, fmt=f"%.{digits}f", fontsize=12)
     axes.set_xticks(range(len(categories)), categories, rotation=90 * (len(categories) > 8))
-    axes.set(xlabel=xlabel, ylabel=ylabel, title=title, ymargin=0.12)
-    axes.legend(loc="upper left", bbox_to_anchor=(1, 1))
+    axes.set(xlabel=xlabel, ylabel=ylabel, ymargin=0.12)
+    side_legend(axes, dict(zip(series, axes.containers, strict=True)))
     return Picture(figure, alt)
 
 
@@ -96,7 +93,7 @@ def gaussian_slider(
 
     def update(mu: float, sigma: float) -> None:
         curve.set_ydata(density(x, mu, sigma))
-        score.set_text(f"log-likelihood {log_likelihood(sample, mu, sigma):,.0f}".replace("-", "−"))
+        score.set_text(f"ℓ = {log_likelihood(sample, mu, sigma):,.0f}".replace("-", "−"))
 
     controls = [
         Control("μ", mean + sigma * np.linspace(-2, 2, 81), mean - sigma),

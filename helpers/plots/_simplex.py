@@ -44,8 +44,8 @@ def _triangle(axes: Axes, shades: Array, corners: Sequence[str]) -> AxesImage:
     return image
 
 
-def _colour_bar(figure: Figure, image: AxesImage) -> None:
-    bar = figure.colorbar(image, ax=figure.axes, label="probability density", extend="both")
+def _colour_bar(figure: Figure, image: AxesImage, beside: list[Axes]) -> None:
+    bar = figure.colorbar(image, ax=beside, label="probability density", extend="both")
     decades = range(_DECADES[0], _DECADES[1] + 1)
     bar.set_ticks(decades, labels=[f"{10.0**decade:g}" for decade in decades])
 
@@ -57,7 +57,7 @@ def simplex(log_densities: Mapping[str, Curve], *, corners: Sequence[str], alt: 
     for axes, (title, log_density) in zip(grid, log_densities.items(), strict=True):
         image = _triangle(axes, _shades(log_density, 240), corners)
         axes.set_title(title, loc="center")
-    _colour_bar(figure, image)
+    _colour_bar(figure, image, grid)
     return Picture(figure, alt)
 
 
@@ -78,7 +78,7 @@ def simplex_slider(
     dot: Look = {"markersize": 11, "markeredgecolor": "white", "linestyle": "none"}
     (mle,) = axes.plot([], [], marker="o", color=MLE["color"], label="● MLE", **dot)
     (mean,) = axes.plot([], [], marker="s", color=BAYES["color"], label="■ predictive", **dot)
-    figure.colorbar(image, ax=axes, label="log₁₀ of the density", extend="both")
+    _colour_bar(figure, image, [axes])
     key.set_axis_off()
     key.text(0.1, 0.85, ", ".join(corners))
     readouts = [

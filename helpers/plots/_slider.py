@@ -65,7 +65,7 @@ class Slider(Picture):
         for artist in moving:
             artist.set_visible(True)
 
-        self._image = ipywidgets.Image(format="png", tooltip=alt, width=self._metadata["width"])
+        self._image = ipywidgets.Image(format="png", width=self._metadata["width"])
         self._box = ipywidgets.VBox([ipywidgets.HBox(self._sliders), self._image])
         for slider in self._sliders:
             slider.observe(self._repaint, "index")

@@ -86,10 +86,11 @@ def panels(count: int = 1, share: bool = False) -> tuple[Figure, list[Axes]]:
 def looks(labels: Iterable[str]) -> dict[str, Look]:
     """A label that starts with MLE, MAP, predictive or data always gets the same look."""
     others = cycle(_OTHERS)
-    return {
-        label: _BY_FIRST_WORD.get(label.partition(" ")[0].rstrip(",")) or next(others)
-        for label in labels
-    }
+    found: dict[str, Look] = {}
+    for label in labels:
+        look = _BY_FIRST_WORD.get(label.partition(" ")[0].rstrip(",")) or next(others)
+        found[label] = look | {"linestyle": ":"} if look in found.values() else look
+    return found
 
 
 def log_scale(axes: Axes, which: str) -> None:
@@ -101,20 +102,19 @@ def log_scale(axes: Axes, which: str) -> None:
 
 
 def label_ends(axes: Axes, lines: Mapping[str, Line2D]) -> None:
-    """Write each label to the right of its curve, moved just enough that none overlap."""
+    """Write each label where its curve ends or, if the ends crowd together, in a legend."""
     axes.get_ylim()  # settles the automatic limits
     to_axes = axes.transData + axes.transAxes.inverted()
-    heights = {
-        label: float(np.clip(to_axes.transform(np.asarray(line.get_xydata())[-1])[1], 0.04, 0.96))
-        for label, line in lines.items()
-    }
-    order = sorted(heights, key=heights.__getitem__)
-    gap, height = 0.095, -np.inf
-    for rank, label in enumerate(order):
-        ceiling = 1 - gap * (len(order) - 1 - rank)
-        height = min(max(heights[label], height + gap), ceiling)
-        colour = lines[label].get_color()
-        axes.text(1.01, height, label, transform=axes.transAxes, va="center", color=colour)
+    heights = [to_axes.transform(np.asarray(line.get_xydata())[-1])[1] for line in lines.values()]
+    if np.any(np.diff(np.sort(heights)) < 0.085):
+        side_legend(axes, lines)
+        return
+    for (label, line), height in zip(lines.items(), heights, strict=True):
+        axes.text(1.01, height, label, transform=axes.transAxes, va="center", c=line.get_color())
+
+
+def side_legend(axes: Axes, samples: Mapping[str, Any]) -> None:
+    axes.legend(samples.values(), samples, loc="upper left", bbox_to_anchor=(1, 1), borderpad=0)
 
 
 def mark(axes: Axes, points: Mapping[str, Any]) -> None:
