@@ -151,12 +151,14 @@ def _free_indices(expression: sp.Basic, sizes: list[sp.Symbol]) -> tuple[set[sp.
 
 
 def _conditions(written: sp.Basic, sizes: list[sp.Symbol], ranges: Ranges) -> Iterator[Condition]:
-    yield from (("any ", size, " ≥ 1") for size in sizes)
+    yield from ((size, " ≥ 1") for size in sizes)
     yield from (
         (index, " = ", ranges[index][0], " … ", ranges[index][1]) for index in sp.ordered(ranges)
     )
     for symbol in sp.ordered(written.free_symbols - set(sizes) - set(ranges)):
-        if isinstance(symbol, sp.Symbol) and symbol.is_nonnegative:
+        if isinstance(symbol, sp.Symbol) and symbol.is_integer and symbol.is_positive:
+            yield (symbol, " ≥ 1")
+        elif isinstance(symbol, sp.Symbol) and symbol.is_nonnegative:
             yield (symbol, " > 0" if symbol.is_positive else " ≥ 0")
     for power in sp.ordered(written.atoms(sp.MatPow)):
         if power.exp.is_negative:

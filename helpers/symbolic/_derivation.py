@@ -9,8 +9,8 @@ from ._claim import Condition
 from ._latex import aligned, note, text, textbook
 from ._notation import Abbreviation, unfold
 
-# A first expression whose LaTeX is longer gets a row to itself, so that the board stays narrow.
-LONG_START = 95
+# In characters of LaTeX. Past both, the first expression gets a row to itself.
+LONG_START, LONG_ROW = 95, 320
 
 
 class DerivationError(ValueError):
@@ -39,7 +39,11 @@ class Derivation:
     def _verdict(self) -> str:
         statuses = [line.status for line in self._lines]
         if "tested" in statuses:
-            return f"✓ {statuses.count('proved')} proved, {statuses.count('tested')} only tested"
+            return (
+                "✓ partly proved, partly tested"
+                if "proved" in statuses
+                else "✓ tested on exact examples"
+            )
         return "✓ proved" if "proved" in statuses else "definitions only"
 
     def _conditions(self) -> list[Condition]:
@@ -54,12 +58,14 @@ class Derivation:
             mark = {"tested": " (tested)", "definition": " (definition)"}.get(line.status, "")
             rows.append(f"&= {textbook(line.rhs)} && {note(line.reason + mark)}")
         start = textbook(self._lines[0].lhs)
-        rows[:1] = [f"& {start}", rows[0]] if len(start) > LONG_START else [f"{start} {rows[0]}"]
-        footer = [text(self._verdict())] + [
+        too_wide = len(start) > LONG_START and len(start) + max(map(len, rows)) > LONG_ROW
+        rows[:1] = [f"& {start}", rows[0]] if too_wide else [f"{start} {rows[0]}"]
+        conditions = [
             " ".join(text(part) if isinstance(part, str) else textbook(part) for part in condition)
             for condition in self._conditions()
         ]
-        return aligned(rows, text(" · ").join(footer))
+        footer = text(self._verdict() + " for " * bool(conditions)) + r",\;\; ".join(conditions)
+        return aligned(rows, footer)
 
 
 def derive(start: sp.Expr, *steps: tuple[sp.Expr | int, str]) -> Derivation:

@@ -14,7 +14,10 @@ _ESCAPES = {"\\": r"\textbackslash{}", "^": r"\textasciicircum{}", "~": r"\texta
 
 def text(words: str) -> str:
     escaped = re.sub(r"[\\^~{}$&%#_]", lambda c: _ESCAPES.get(c[0], "\\" + c[0]), words)
-    return rf"\text{{{escaped}}}"
+    # MathJax's text font has no Greek, so those letters step out into the mathematics.
+    return re.sub(
+        r"[Α-ω]₀?", lambda c: rf"}} {c[0].replace('₀', '_0')} \text{{", rf"\text{{{escaped}}}"
+    )
 
 
 def quiet(latex: str) -> str:
@@ -46,12 +49,16 @@ def _length(part: sp.Basic) -> int:
     """How many symbols the reader sees."""
     if _is_name(part):
         return 0 if part.is_Number else 1
-    return sum(map(_length, part.args))
+    return sum(map(_length, part.args)) + int(part.is_Add)
 
 
 def _is_operator(part: sp.Basic) -> bool:
     """Whether it reaches over everything written to its right."""
     return isinstance(part, sp.Sum | sp.Product | sp.Integral)
+
+
+def _is_long_exp(part: sp.Basic) -> bool:
+    return isinstance(part, sp.exp) and _length(part) > 2
 
 
 def _place(factor: sp.Basic) -> int:
@@ -60,9 +67,11 @@ def _place(factor: sp.Basic) -> int:
         return 3
     if factor.is_Matrix or (isinstance(factor, MatrixElement) and not _is_name(factor)):
         return 2
+    if factor.is_Add and any(map(_is_operator, factor.args)):
+        return 2
     if factor.is_Pow and factor.exp.is_positive:
         return min(_place(factor.base), 2)
-    return int(isinstance(factor, sp.exp | sp.log | Expectation))
+    return int(isinstance(factor, sp.log | Expectation) or _is_long_exp(factor))
 
 
 class _Textbook(LatexPrinter):
@@ -80,6 +89,19 @@ class _Textbook(LatexPrinter):
         lead = next((term for term in terms if not term.could_extract_minus_sign()), terms[0])
         terms.remove(lead)
         return [lead, *terms]
+
+    def _needs_mul_brackets(self, expr: sp.Expr, first: bool = False, last: bool = False) -> bool:
+        return not _is_name(expr) and super()._needs_mul_brackets(expr, first, last)
+
+    def _print_Sum(self, expr: sp.Expr) -> str:
+        body = expr.function
+        signs = [
+            rf"\sum_{{{self._print(i)}={self._print(low)}}}^{{{self._print(high)}}}"
+            for i, low, high in reversed(expr.limits)
+        ]
+        return " ".join(
+            [*signs, self._bracketed(body, body.is_Add or body.could_extract_minus_sign())]
+        )
 
     def _bracketed(self, part: sp.Basic, needed: bool = True) -> str:
         return rf"\left({self._print(part)}\right)" if needed else str(self._print(part))
@@ -113,7 +135,7 @@ class _Textbook(LatexPrinter):
         return str(LatexPrinter._print_Mul(self, expr))
 
     def _print_exp(self, expr: sp.Expr, exp: str | None = None) -> str:
-        if _length(expr) <= 2 or exp:
+        if exp or not _is_long_exp(expr):
             return str(self._print_ExpBase(expr, exp))
         return rf"\exp{self._bracketed(expr.args[0])}"
 

@@ -7,7 +7,7 @@ from sympy.matrices.expressions.matexpr import MatrixElement
 
 
 class Abbreviation:
-    """Prints as its name and means its body, so substituting or differentiating reaches both."""
+    """Prints as its name and means its body, which `subs` and `diff` reach through it."""
 
     args: tuple[sp.Expr, sp.Expr]
     status = "definition"
@@ -20,8 +20,11 @@ class Abbreviation:
     def free_symbols(self) -> set[sp.Basic]:
         return set(self.body.free_symbols)
 
+    def sort_key(self, order: Any = None) -> Any:
+        return self.args[0].sort_key(order)
+
     def _latex(self, printer: Any) -> str:
-        return str(printer._print(self.args[0]))
+        return str(self.args[0].name)  # as typed: SymPy would regroup a symbol's subscripts
 
     _sympystr = _latex
 
@@ -77,19 +80,15 @@ class SimplexIntegral(sp.Expr):
         return rf"\int_{{\Delta}} {integrand} \, d{theta}"
 
 
-def _name(name: str | sp.Expr) -> sp.Expr:
-    return sp.Symbol(name) if isinstance(name, str) else name
-
-
-def define(name: str | sp.Expr, body: sp.Expr) -> sp.Expr:
-    """An abbreviation for `body`. `name` is LaTeX, or an expression such as `p[i]`."""
+def define(name: str, body: sp.Expr) -> sp.Expr:
+    """An abbreviation for `body`. `name` is LaTeX."""
     body = sp.sympify(body, strict=True)
-    return (NamedMatrix if body.is_Matrix else Named)(_name(name), body)
+    return (NamedMatrix if body.is_Matrix else Named)(sp.Symbol(name), body)
 
 
-def assume(name: str | sp.Expr, body: sp.Expr) -> sp.Expr:
+def assume(name: str, body: sp.Expr) -> sp.Expr:
     """Like `define`, for a scalar that the model asserts. It is marked as an assumption."""
-    return Assumed(_name(name), sp.sympify(body, strict=True))
+    return Assumed(sp.Symbol(name), sp.sympify(body, strict=True))
 
 
 def unfold(expression: sp.Basic) -> sp.Expr:
