@@ -41,6 +41,9 @@ TASKS = {
             "Right on paper, but Γ(300) overflows. gammaln gives log Γ without forming Γ.": (
                 lambda alpha: np.log(gamma(alpha).prod() / gamma(alpha.sum()))
             ),
+            "In logarithms, a ratio becomes a difference.": (
+                lambda alpha: gammaln(alpha).sum() / gammaln(alpha.sum())
+            ),
             "Γ(α₀) is left out.": lambda alpha: gammaln(alpha).sum(),
         },
     ),
@@ -54,6 +57,9 @@ TASKS = {
             ),
             "Each of the K exponents has a −1, so their sum has −K.": (
                 lambda l, alpha, m, total, K: (alpha + l - 1) / (total + m - 1)
+            ),
+            "The top is right, but the shares do not sum to one. Add up the K tops.": (
+                lambda l, alpha, m, total, K: (alpha + l - 1) / (total + m)
             ),
             "α is left out: this is the MLE.": lambda l, alpha, m, total, K: l / m,
         },
@@ -69,6 +75,7 @@ TASKS = {
             "α is left out of the denominator, so these do not sum to one.": (
                 lambda counts, alpha: (counts + alpha) / counts.sum()
             ),
+            "These are the posterior's counts. Divide by their total.": dirichlet.posterior,
             "The denominator needs α₀, the sum of all the α.": (
                 lambda counts, alpha: (counts + alpha) / (counts.sum() + alpha)
             ),

@@ -81,6 +81,7 @@ TASKS = {
         [(sp.Symbol("variance_hat", positive=True), sp.Symbol("N", integer=True, positive=True))],
         lambda variance, N: variance * N / (N - 1),
         {
+            "That is the factor. Multiply variance_hat by it.": lambda variance, N: N / (N - 1),
             "The factor is upside down. The estimate is too small, so it must grow.": (
                 lambda variance, N: variance * (N - 1) / N
             ),

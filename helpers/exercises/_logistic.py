@@ -19,8 +19,6 @@ _SIGNS = [[-1, 1, -1], [1, -1, -1, 1], [1, 1, -1, -1, 1]]
 _LABELS = [[max(sign, 0) for sign in signs] for signs in _SIGNS]
 _WEIGHTS = [[-1, 1], [0.7], [0.3, -0.5, 0.8]]
 
-_SIGNS_LEFT = "The labels are still ±1. Turn −1 into 0 first."
-
 
 def _gradient(X: Array, y: Array, w: Array) -> Array:
     return np.asarray(X.T @ (y - expit(X @ w)))
@@ -47,7 +45,9 @@ TASKS = {
         list(zip(_X, _SIGNS, _WEIGHTS, strict=True)),
         logistic.log_likelihood,
         {
-            _SIGNS_LEFT: lambda X, labels, w: np.sum(labels * (X @ w) - np.logaddexp(0, X @ w)),
+            "The labels are still ±1. Turn −1 into 0 first.": (
+                lambda X, labels, w: np.sum(labels * (X @ w) - np.logaddexp(0, X @ w))
+            ),
             "The sign is flipped: this is the negative log-likelihood.": (
                 lambda *a: -logistic.log_likelihood(*a)
             ),
@@ -60,19 +60,21 @@ TASKS = {
         },
     ),
     "logistic_gradient": Task(
-        "X labels w",
-        list(zip(_X, _SIGNS, _WEIGHTS, strict=True)),
-        lambda X, labels, w: _gradient(X, labels > 0, w),
+        "X y w",
+        list(zip(_X, _LABELS, _WEIGHTS, strict=True)),
+        _gradient,
         {
-            _SIGNS_LEFT: _gradient,
+            "The labels are 0 and 1 already. Use y as it is.": (
+                lambda X, y, w: _gradient(X, (y + 1) / 2, w)
+            ),
             "The gradient is flipped. For the log-likelihood it has y − p, not p − y.": (
-                lambda X, labels, w: -_gradient(X, labels > 0, w)
+                lambda X, y, w: -_gradient(X, y, w)
             ),
             "The sigmoid is missing: y − Xw is the residual of linear regression.": (
-                lambda X, labels, w: X.T @ ((labels > 0) - X @ w)
+                lambda X, y, w: X.T @ (y - X @ w)
             ),
             "This is the gradient per patient. Do not divide by N here.": (
-                lambda X, labels, w: _gradient(X, labels > 0, w) / len(X)
+                lambda X, y, w: _gradient(X, y, w) / len(X)
             ),
         },
     ),

@@ -41,6 +41,7 @@ TASKS = {
             "You averaged k − 1 neighbours.": (
                 lambda x, y, new, k: y[np.argsort(abs(x - new))[: k - 1]].mean()
             ),
+            "This is their sum. Take the mean.": lambda x, y, new, k: k * _predict(x, y, new, k),
             "A distance has no sign. Take the absolute value before sorting.": (
                 lambda x, y, new, k: y[np.argsort(x - new)[:k]].mean()
             ),
