@@ -1,5 +1,10 @@
 """Limits on work, counted in steps so that a verdict never depends on the machine's speed."""
 
+from sympy.tensor.indexed import IndexException
+
+# How SymPy and mpmath refuse, say, to compare complex numbers or to take a remainder by 0.
+REFUSALS = (ArithmeticError, IndexException, NameError, NotImplementedError, TypeError, ValueError)
+
 
 class GiveUp(Exception):
     """This method cannot settle the question. The message says why."""

@@ -5,7 +5,7 @@ from typing import Literal
 
 import sympy as sp
 
-from ._budget import GiveUp
+from ._budget import REFUSALS, GiveUp
 from ._claim import Condition, read_claim
 from ._instance import Undefined
 from ._prover import prove
@@ -40,7 +40,7 @@ def check_equal(lhs: sp.Expr | int, rhs: sp.Expr | int) -> Check:
         claim = read_claim(*sides)
         proved = prove(claim)
         evidence = try_instances(claim, thorough=not proved)
-    except GiveUp as reason:
+    except (GiveUp, *REFUSALS) as reason:
         return Check("undecided", f"Not checked, because {reason}.")
     except RecursionError:
         return Check("undecided", "Not checked, because the step is nested too deeply.")

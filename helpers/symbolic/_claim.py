@@ -58,21 +58,23 @@ def read_claim(lhs: sp.Expr, rhs: sp.Expr) -> Claim:
 
 
 def spell_out(expression: sp.Basic) -> sp.Expr:
-    """Write derivatives that involve a matrix entry by entry.
+    """Write sums, slices and derivatives of matrices entry by entry.
 
-    SymPy's own derivative of a scalar by a MatrixSymbol can be a silent 0.
+    SymPy takes a Sum of matrices for a scalar, and its derivative of a scalar by a MatrixSymbol
+    can be a silent 0.
     """
 
-    def by_entries(derivative: sp.Derivative) -> sp.Expr:
-        function, (variable, order), *others = derivative.args
-        if getattr(function, "shape", None) == (1, 1):
-            function = MatrixElement(function, 0, 0)
+    def by_entries(part: sp.Expr) -> sp.Expr:
         a, b = sp.Dummy("a", integer=True), sp.Dummy("b", integer=True)
-        if not any(v.is_Matrix for v, _ in derivative.variable_count):
+        if isinstance(part, sp.MatrixSlice):
+            return sp.FunctionMatrix(*part.shape, sp.Lambda((a, b), part[a, b]))
+        function, (variable, order, *_), *others = part.args
+        if function.is_Matrix and function.shape == (1, 1):
+            function = MatrixElement(function, 0, 0)
+        if not any(v.is_Matrix for v, *_ in part.args[1:]):
             if not function.is_Matrix:
-                return sp.Derivative(function, *derivative.variable_count)
-            shape = function.shape
-            entry = sp.Derivative(MatrixElement(function, a, b), *derivative.variable_count)
+                return part.func(function, *part.args[1:])
+            shape, entry = function.shape, part.func(MatrixElement(function, a, b), *part.args[1:])
         elif function.is_Matrix or others or not isinstance(variable, sp.MatrixSymbol):
             raise GiveUp("the layout of this matrix derivative is ambiguous; take one entry")
         elif order == 1:
@@ -86,7 +88,9 @@ def spell_out(expression: sp.Basic) -> sp.Expr:
 
     # SymPy's `diff` hangs a range on its deltas, which the ranges of the indices make redundant.
     expression = expression.replace(sp.KroneckerDelta, lambda i, j, *_: sp.KroneckerDelta(i, j))
-    return expression.replace(lambda part: isinstance(part, sp.Derivative), by_entries)
+    return expression.replace(
+        lambda p: isinstance(p, sp.Sum | sp.MatrixSlice | sp.Derivative), by_entries
+    )
 
 
 def array_of(variable: sp.Basic) -> sp.Basic:

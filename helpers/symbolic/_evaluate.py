@@ -42,7 +42,7 @@ def evaluate(formula: sp.Expr, values: Mapping[sp.Basic, ArrayLike]) -> Any:
 
     try:
         result = Instance(given, Budget(200_000)).value(spell_out(unfold(formula)), {})
-    except (GiveUp, OutsideMatrix) as reason:
+    except (GiveUp, OutsideMatrix, TypeError) as reason:
         raise ValueError(f"The formula cannot be evaluated here: {reason}.") from None
     if not result.is_Matrix:
         return float(result.evalf(30))

@@ -26,8 +26,8 @@ MAX_ARGUMENT = 2000
 _NOT_FINITE = {sp.zoo, sp.nan, sp.oo, -sp.oo}
 _ANY_ARGUMENT = (
     sp.Add, sp.Mul, sp.log, sp.Abs, sp.sign, sp.Max, sp.Min, sp.floor, sp.ceiling, sp.re, sp.im,
-    sp.conjugate, sp.KroneckerDelta, sp.Heaviside, sp.Mod, sp.atan, sp.core.relational.Relational,
-    sp.And, sp.Or, sp.Not,
+    sp.conjugate, sp.KroneckerDelta, sp.Heaviside, sp.Mod, sp.atan, sp.Rel,
+    sp.And, sp.Or, sp.Not, sp.asin, sp.acos, sp.atanh, sp.DiracDelta,
 )  # fmt: skip
 _SMALL_ARGUMENT = (
     sp.exp, sp.gamma, sp.loggamma, sp.polygamma, sp.beta, sp.factorial, sp.binomial, sp.rf, sp.ff,
@@ -54,6 +54,7 @@ class Instance:
         self.chosen: dict[sp.Basic, sp.Expr] = {}
         self.unknowns: set[sp.Dummy] = set()
         self.matrices: dict[object, sp.ImmutableMatrix] = {}
+        self.strayed = False  # into a logarithm or a variable power of a negative number
 
     def value(self, part: sp.Basic, bound: Bound) -> Any:
         """A number or an explicit matrix. `bound` holds loop indices and other overrides."""
@@ -92,16 +93,24 @@ class Instance:
             case Expectation():
                 return self._expectation(part, bound)
             case sp.Piecewise():
-                branch = next((e for e, when in part.args if self.value(when, bound)), sp.nan)
-                return self.value(branch, bound)
+                branches = []  # several while the variable of a derivative or integral is open
+                for branch, condition in part.args:
+                    if (holds := self.value(condition, bound)) is not sp.false:
+                        branches.append((self.value(branch, bound), holds))
+                    if holds is sp.true:
+                        break
+                return sp.Piecewise(*branches) if branches else sp.nan
             case _ if part.is_Atom:
                 return part
         arguments = [self.value(argument, bound) for argument in part.args]
+        if isinstance(part, sp.log) or (part.is_Pow and not part.exp.is_Integer):
+            self.strayed |= bool(arguments[0].is_Rational and arguments[0] < 0)
         match part:
             case sp.Pow():
                 base, exponent = arguments
                 numerator = exponent.p if exponent.is_Rational else _magnitude(exponent)
-                if abs(numerator) * max(_bits(base), 8) > MAX_BITS:
+                effort = 1 if exponent.is_Integer else 8  # SymPy factorises what is under a root
+                if abs(numerator) * max(_bits(base) * effort, 8) > MAX_BITS:
                     raise GiveUp("its numbers grow too large")
                 return base**exponent
             case sp.Trace():
@@ -115,10 +124,6 @@ class Instance:
                     raise GiveUp("its numbers grow too large")
             case _ if not isinstance(part, _ANY_ARGUMENT):
                 raise GiveUp(f"there is no way to evaluate {type(part).__name__}")
-        if isinstance(part, sp.Max | sp.Min | sp.Heaviside | sp.core.relational.Relational) and any(
-            argument.is_real is False for argument in arguments
-        ):
-            raise Undefined(f"{part} compares complex numbers")
         return part.func(*arguments)
 
     def _matrix(self, part: sp.MatrixExpr, bound: Bound) -> sp.ImmutableMatrix:
@@ -137,6 +142,9 @@ class Instance:
                 return filled(lambda i, j: self.value(entry, {**bound, a: i, b: j}))
             case sp.MatrixBase() | sp.Identity() | sp.ZeroMatrix() | sp.OneMatrix():
                 return filled(lambda i, j: self.value(part[i, j], bound))
+            case sp.BlockMatrix():
+                blocks = [[self.value(b, bound) for b in row] for row in part.blocks.tolist()]
+                return sp.BlockMatrix(blocks).as_explicit()
             case ElementwiseApplyFunction(function=sp.Lambda(variables=(a,), expr=entry)):
                 inner = self.value(part.expr, bound)
                 return filled(lambda i, j: self.value(entry, {**bound, a: inner[i, j]}))
@@ -212,15 +220,13 @@ class Instance:
     def _loop(self, loop: sp.Sum | sp.Product, bound: Bound) -> Any:
         *inner, (index, low, high) = loop.limits
         body = loop.func(loop.function, *inner) if inner else loop.function
-        if low.is_infinite or high.is_infinite:
-            raise GiveUp("an infinite sum or product cannot be run")
+        if low.is_infinite or high.is_infinite or body.is_Matrix:
+            raise GiveUp("an infinite series or a Product of matrices cannot be run")
         low, high = self._integer(low, bound), self._integer(high, bound)
         if high < low - 1:
             raise Undefined("a loop runs backwards")
         self.budget.spend(high - low + 1)
         terms = [self.value(body, {**bound, index: sp.Integer(i)}) for i in range(low, high + 1)]
-        if body.is_Matrix:
-            raise GiveUp("a sum of matrices cannot be run; take one entry")
         if sum(map(_bits, terms)) > 10 * MAX_BITS:
             raise GiveUp("its numbers grow too large")
         return sp.Add(*terms) if isinstance(loop, sp.Sum) else sp.Mul(*terms)
@@ -230,10 +236,16 @@ class Instance:
         unknowns = {variable: self._unknown() for variable, _ in steps}
         result = self.value(derivative.expr, {**bound, **unknowns})
         for variable, order in steps:
-            for _ in range(self._integer(order, bound)):
-                self.budget.spend(8 * _nodes(result))
+            for _ in range(times := self._integer(order, bound)):
+                self.budget.spend(8 * times * _nodes(result))
                 result = result.diff(unknowns[variable])
-        return self.value(result, {u: self._look_up(v, bound) for v, u in unknowns.items()})
+        point = {u: self._look_up(v, bound) for v, u in unknowns.items()}
+        # At a corner there is no derivative, though SymPy gives max(0, x) the slope 1/2 there.
+        corners = [c.args[0] for c in result.atoms(sp.sign, sp.Heaviside, sp.DiracDelta)]
+        corners += [c.lhs - c.rhs for c in result.atoms(sp.Rel)]
+        if any(self.value(corner, point) == 0 for corner in corners):
+            raise Undefined("a derivative is taken at a corner")
+        return self.value(result, point)
 
     def _integral(self, function: sp.Expr, limits: Any, bound: Bound) -> sp.Expr:
         if not limits:

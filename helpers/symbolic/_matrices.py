@@ -50,10 +50,10 @@ def opaque_determinant(matrix: sp.MatrixExpr, budget: Budget) -> sp.Expr:
     return _array((min(spellings, key=repr), matrix.shape))[0]
 
 
-def require_visible(expression: sp.Basic, variable: sp.Expr) -> None:
+def require_visible(expression: sp.Basic, *variables: sp.Expr) -> None:
     """The rules cannot see into an inverse or a determinant, so nothing may vary inside one."""
     for part in expression.atoms(sp.MatPow, sp.Determinant):
-        if part.has(array_of(variable)) and not (part.is_Matrix and part.exp.is_positive):
+        if part.has(*map(array_of, variables)) and not (part.is_Matrix and part.exp.is_positive):
             raise GiveUp("no rule looks inside an inverse or a determinant")
 
 
@@ -171,14 +171,11 @@ def _cancel(word: Word) -> list[tuple[Word, sp.Expr]] | None:
             before, after = word[:place], word[place + 1 :]
             if after[: len(lead)] == lead:
                 after = after[len(lead) :]
-                return [
-                    (before + after, 1),
-                    *(((*before, factor, *w, *after), -c) for w, c in rest),
-                ]
-            if before[-len(lead) :] == lead:
+                others = [((*before, factor, *w, *after), -c) for w, c in rest]
+            elif before[-len(lead) :] == lead:
                 before = before[: -len(lead)]
-                return [
-                    (before + after, 1),
-                    *(((*before, *w, factor, *after), -c) for w, c in rest),
-                ]
+                others = [((*before, *w, factor, *after), -c) for w, c in rest]
+            else:
+                continue
+            return [(before + after, 1), *others]
     return None

@@ -10,7 +10,7 @@ from . import _algebra as algebra
 from . import _integrals as integrals
 from . import _matrices as matrices
 from ._algebra import factors, terms
-from ._budget import Budget, GiveUp
+from ._budget import REFUSALS, Budget, GiveUp
 from ._claim import Claim
 from ._notation import Expectation, SimplexIntegral
 from ._sums import Total, close_sum, open_sums, standard_index
@@ -18,16 +18,9 @@ from ._sums import Total, close_sum, open_sums, standard_index
 STEPS = 15_000
 
 _KEPT = (
-    AppliedUndef,
-    sp.KroneckerDelta,
-    sp.Abs,
-    sp.sign,
-    sp.sin,
-    sp.cos,
-    sp.tan,
-    sp.erf,
-    sp.polygamma,
-)
+    AppliedUndef, sp.KroneckerDelta, sp.Abs, sp.sign, sp.Max, sp.Min, sp.sin, sp.cos, sp.tan,
+    sp.erf, sp.polygamma,
+)  # fmt: skip
 
 
 def prove(claim: Claim) -> bool:
@@ -37,7 +30,7 @@ def prove(claim: Claim) -> bool:
             prover = _Prover(claim, peel)
             if prover.is_zero(prover.normal(prover.difference(claim.lhs, claim.rhs))):
                 return True
-        except GiveUp:
+        except (GiveUp, *REFUSALS):
             return False
     return False
 
@@ -113,6 +106,8 @@ class _Prover:
                 return algebra.gamma_recurrence(normal(part.args[0]), budget)
             case sp.factorial(args=(n,)):
                 return normal(sp.gamma(n + 1))
+            case sp.binomial(args=(n, k)) if n.is_nonnegative:
+                return normal(sp.gamma(n + 1) / sp.gamma(k + 1) / sp.gamma(n - k + 1))
             case sp.beta(args=(a, b)):
                 return normal(sp.gamma(a) * sp.gamma(b) / sp.gamma(a + b))
             case sp.loggamma(args=(a,)) if a.is_positive:
@@ -123,13 +118,13 @@ class _Prover:
                 return self._loop(part)
             case sp.Derivative():
                 return self._derivative(part)
-            case sp.Subs():
-                for variable in part.variables:
-                    matrices.require_visible(part.expr, variable)
-                if not all(isinstance(v, sp.Symbol) and normal(v) == v for v in part.variables):
-                    raise GiveUp("only a plain symbol can be substituted")
-                point = dict(zip(part.variables, map(normal, part.point), strict=True))
-                return normal(normal(part.expr).xreplace(point))
+            case sp.Subs(variables=variables) if all(isinstance(v, sp.Symbol) for v in variables):
+                matrices.require_visible(part.expr, *variables)
+                # What is known of a variable, a sign or a range, need not hold at the point.
+                point = [normal(at) for at in part.point]
+                new = [sp.Dummy(real=at.is_real, positive=at.is_positive or None) for at in point]
+                body = normal(part.expr.xreplace(dict(zip(variables, new, strict=True))))
+                return normal(body.xreplace(dict(zip(new, point, strict=True))))
             case sp.Integral():
                 return self._integral(part)
             case SimplexIntegral():
@@ -164,8 +159,6 @@ class _Prover:
     def _loop(self, loop: sp.Sum | sp.Product | Total) -> sp.Expr:
         """Σ(a + b) = Σa + Σb, and Πa = exp Σ log a."""
         function, *inner, (old, low, high) = loop.args
-        if function.is_Matrix or any(end.has(old) for limit in inner for end in limit[1:]):
-            raise GiveUp("there is no rule for a sum of matrices or a triangular sum")
         matrices.require_visible(function, old)
         index = self._index(low, high)
         body = self.normal(
@@ -213,7 +206,7 @@ class _Prover:
         for delta in sp.ordered(body.atoms(sp.KroneckerDelta)):
             gap = delta.args[0] - delta.args[1]
             target = index - gap * gap.coeff(index)
-            if gap.coeff(index) not in (1, -1) or target.has(index):
+            if gap.coeff(index) not in (1, -1) or target.has(index) or not target.is_integer:
                 continue
             offset, symbol = target.as_coeff_Add()
             first, last = (offset + end for end in self.ranges.get(symbol, (symbol, symbol)))
@@ -248,7 +241,7 @@ class _Prover:
             if not (order.is_Integer and variable.is_Atom) or variable.is_integer:
                 raise GiveUp("there is no rule for this derivative")
             for _ in range(order):
-                self.budget.spend(4 * sp.count_ops(result) + 1)
+                self.budget.spend(max(int(order), 4) * (sp.count_ops(result) + 1))
                 result = result.diff(variable)
                 if result.has(sp.Derivative):
                     raise GiveUp("there is no rule for the derivative of an unknown function")

@@ -18,16 +18,19 @@ def definite_integral(
     if unknowns != [t]:
         raise GiveUp("a nested integral can be tested only when it is a polynomial")
 
+    if (low * high).is_extended_negative:  # the halves must converge, not merely cancel
+        below = definite_integral(integrand, t, low, sp.S.Zero, budget)
+        return below + definite_integral(integrand, t, sp.S.Zero, high, budget)
+
     budget.spend(200 * sp.count_ops(integrand))
-    function = sp.lambdify(t, integrand, "mpmath")
+    # Far out in a tail, even the exponent of exp(−exp(t)) would fill the memory.
+    capped = {"exp": lambda x: mpmath.exp(x if abs(x) < 1e100 else 1e100 * mpmath.sign(x))}
+    function = sp.lambdify(t, integrand, [capped, "mpmath"])
     estimates = []
     for digits, degree in ((20, 5), (30, 6)):
         with mpmath.workdps(digits):
             ends = sp.lambdify([], [low, high], "mpmath")()
-            try:
-                estimates.append(mpmath.quad(function, ends, maxdegree=degree))
-            except (ArithmeticError, ValueError, TypeError, NameError):
-                raise GiveUp("an integral has no numerical value") from None
+            estimates.append(mpmath.quad(function, ends, maxdegree=degree))
     rough, fine = estimates
     if not abs(rough - fine) < 1e-9 * abs(fine):
         raise GiveUp("an integral does not converge numerically")

@@ -70,13 +70,14 @@ def open_sums(term: sp.Expr, containing: sp.Basic, budget: Budget) -> tuple[sp.E
 
 def close_sum(body: sp.Expr, limits: list[Limit], budget: Budget) -> sp.Expr:
     """Name the indices so that equal sums look equal, in whatever order they were nested."""
-    budget.spend(2 * factorial(len(limits)))
+    budget.spend(factorial(len(limits)))
     depth = _depth(body)  # sums further in keep names of their own
     spellings = []
     sorted_ranges = list(sp.ordered(limit[1:] for limit in limits))
     for order in permutations(limits):
         if [limit[1:] for limit in order] != sorted_ranges:
             continue
+        budget.spend(3 * len(limits))
         names = {index: standard_index(depth, place) for place, (index, _, _) in enumerate(order)}
         spellings.append(Total(body, *(sp.Tuple(*limit) for limit in order)).xreplace(names))
     return min(spellings, key=sp.default_sort_key)

@@ -3,7 +3,7 @@
 import random
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import cycle, product
+from itertools import product
 from typing import Any
 
 import mpmath
@@ -11,13 +11,14 @@ import sympy as sp
 from sympy.core.function import AppliedUndef
 from sympy.matrices.expressions.matexpr import MatrixElement
 
-from ._budget import Budget, GiveUp
+from ._budget import REFUSALS, Budget, GiveUp
 from ._claim import Claim
 from ._instance import Instance, OutsideMatrix, Undefined
 
 ENOUGH = 3  # agreeing instances
 STEPS, QUICK_STEPS = 50_000, 300
 LARGE_SIZE, STEPS_AT_LARGE_SIZES = 9, 2500  # a bonus for cheap steps, not worth a long wait
+MAX_SPREAD = 600  # bits between 1 and the largest or smallest number that is approximated
 
 
 def _numbers(spelled: str) -> list[sp.Rational]:
@@ -29,6 +30,7 @@ _SIGNED = _numbers("-3 -2 -1 0 1 2 3")
 _NEGATIVE = _numbers("-1 -2 -3")
 _FRACTIONS = _numbers("1/2 2/3 3/4 4/3 3/2 7/4 5/2 10/3 -1/3 -1/2 -5/4 -7/3")
 _WIDE = _numbers("5 8 13 23/2 37 -6 -11 -29/2")
+_PROBABILITIES = _numbers("1/2 1/3 2/3 1/4 4/5")
 
 _ARITHMETIC = {
     sp.Add: lambda *terms: mpmath.fsum(terms),
@@ -49,6 +51,8 @@ _TRIALS = [
     ((3, 4, 2), _SMALL),
     ((4, 2, 3), _FRACTIONS),
     ((2, 3, 2), _WIDE),
+    *((sizes, _PROBABILITIES) for sizes in [(1, 2, 1), (2, 1, 2), (3, 2, 2)]),
+    ((2,), [*3 * _NEGATIVE, sp.S.Half]),
     ((2, LARGE_SIZE, 3), _SMALL),
     ((LARGE_SIZE, 2, 5), _SIGNED),
 ]
@@ -67,22 +71,35 @@ def try_instances(claim: Claim, thorough: bool = True) -> Evidence:
     budget = Budget(STEPS)
     agreed, obstacle = [], None
     # Without sizes a trial is cheap, so there is room for more combinations of signs.
-    for seed, (pattern, pool) in enumerate(_TRIALS if claim.sizes else 3 * _TRIALS):
-        sizes = dict(zip(claim.sizes, cycle(map(sp.Integer, pattern))))
+    trials = _TRIALS * (1 if claim.sizes else 3) + (_landmarks(claim) if thorough else [])
+    for seed, (pattern, pool) in enumerate(trials):
+        sizes = {
+            s: sp.Integer(pattern[n % len(pattern)] + n // 3) for n, s in enumerate(claim.sizes)
+        }
         if not all(_allowed(value, size) for size, value in sizes.items()):
             continue
-        if LARGE_SIZE in sizes.values():
+        if max(sizes.values(), default=0) >= LARGE_SIZE:
             budget = Budget(min(budget.steps, STEPS_AT_LARGE_SIZES))
         try:
             if counterexample := _trial(claim, sizes, pool, random.Random(seed), budget):
                 return Evidence(counterexample)
-            agreed.append(tuple(sizes.values()))
+            if len(pool) > 1:  # with every value the same, agreement says little
+                agreed.append(tuple(sizes.values()))
             if not thorough and len(agreed) >= ENOUGH and STEPS - budget.steps > QUICK_STEPS:
                 break
-        except GiveUp as reason:
+        except (GiveUp, *REFUSALS) as reason:
             if obstacle is None or isinstance(obstacle, Undefined):
-                obstacle = reason
+                obstacle = (
+                    reason if isinstance(reason, GiveUp) else Undefined("a part has no value")
+                )
     return Evidence(None, len(agreed), len(set(agreed)), obstacle)
+
+
+def _landmarks(claim: Claim) -> list[tuple[tuple[int, ...], list[sp.Rational]]]:
+    """Trials at and around the step's own numbers: min(x, 100) passes for x on small values."""
+    numbers = sp.Tuple(claim.lhs, claim.rhs).atoms(sp.Rational) - {*_SIGNED, *_FRACTIONS}
+    values = [n * scale for n in sorted(numbers)[-4:] for scale in _numbers("1 2 1/2 -2")]
+    return [((max(abs(v.p), v.q, 2),), [v]) for v in [sp.S.Zero, *values]]
 
 
 def _trial(
@@ -97,13 +114,19 @@ def _trial(
     for indices in _every_index(claim, instance, sizes):
         fixed = sizes | indices
         try:
-            left, right = (_plain(instance.value(side, fixed)) for side in (claim.lhs, claim.rhs))
+            (left, left_strayed), (right, right_strayed) = (
+                _side(side, instance, fixed) for side in (claim.lhs, claim.rhs)
+            )
         except OutsideMatrix as error:
             return f"With {_describe(fixed)}, {error}."
         except Undefined as reason:
             undefined = reason
             continue
         if _differ(left, right):
+            # SymPy cannot declare p < 1, and p = 2 is no counterexample to a Bernoulli likelihood.
+            if left_strayed and right_strayed and sp.Tuple(left, right).has(sp.I):
+                undefined = Undefined("both sides leave the real numbers")
+                continue
             values = _describe(fixed | instance.chosen)
             sides = f"left side is {_show(left)} but the right side is {_show(right)}."
             return f"With {values}, the {sides}" if values else f"The {sides}"
@@ -121,7 +144,7 @@ def _every_index(
         bounds = claim.ranges.get(index, (sp.S.One, sp.Integer(3)))
         low, high = (int(instance.value(bound, sizes)) for bound in bounds)
         instance.budget.spend(max(high - low, 0))
-        choices.append([sp.Integer(value) for value in range(low, high + 1)])
+        choices.append([n for n in map(sp.Integer, range(low, high + 1)) if _allowed(n, index)])
     for values in product(*choices):
         yield dict(zip(claim.free_indices, values, strict=True))
 
@@ -133,18 +156,22 @@ def _allowed(value: sp.Expr, variable: sp.Basic) -> bool:
 
 def _draw(variable: sp.Basic, pool: list[sp.Rational], rng: random.Random) -> sp.Basic:
     if isinstance(variable, AppliedUndef):
-        # An unknown function becomes a quartic of one sign, with no symmetry to lean on.
-        line = sum(rng.choice(_SMALL) * u for u in variable.args) + rng.choice(_SMALL)
-        sign = 1 if variable.is_nonnegative else rng.choice([-1, 1])
-        return sp.Lambda(variable.args, sign * (1 + line**2 + (line - 1) ** 4))
+        # An unknown function becomes a polynomial with no symmetry or sign to lean on.
+        one, other = (sum(rng.choice(_SMALL) * u for u in variable.args) + c for c in (1, -2))
+        sign = 1 if variable.is_nonnegative else -1 if variable.is_nonpositive else 2 * one - 1
+        return sp.Lambda(variable.args, sign * (1 + one**2 + other**4))
     for numbers in (pool, _SMALL, _SIGNED, _FRACTIONS):
         if allowed := [number for number in numbers if _allowed(number, variable)]:
             return rng.choice(allowed)
     raise GiveUp(f"no small rational number fits the assumptions on {variable}")
 
 
-def _plain(value: Any) -> Any:
-    return value[0, 0] if value.is_Matrix and value.shape == (1, 1) else value
+def _side(
+    side: sp.Expr, instance: Instance, fixed: dict[sp.Symbol, sp.Integer]
+) -> tuple[Any, bool]:
+    instance.strayed = False
+    value = instance.value(side, fixed)
+    return value[0, 0] if value.is_Matrix and value.shape == (1, 1) else value, instance.strayed
 
 
 def _differ(left: Any, right: Any) -> bool:
@@ -158,20 +185,27 @@ def _differ(left: Any, right: Any) -> bool:
         return bool(difference != 0)
     if left.has(sp.Float) or right.has(sp.Float):
         return abs(complex(difference)) > 1e-7 * abs(complex(left)) + 1e-12
+    # 1 + exp(−500) rounds to 1 at any ordinary precision, so the parts decide how much is needed.
+    parts: dict[sp.Expr, Any] = {}
+    rough = mpmath.workprec(200)(_approximate)(difference, parts)
+    spread = max((abs(mpmath.mag(v)) for p, v in parts.items() if v and not p.is_Add), default=0)
+    if not spread < MAX_SPREAD:
+        raise GiveUp("its numbers grow too large")
+    if spread > 50:
+        rough = mpmath.workprec(200 + spread)(_approximate)(difference, {})
     # Rounding noise shrinks as the precision grows, and a real difference stays put.
-    try:
-        rough, fine = (mpmath.workdps(digits)(_approximate)(difference) for digits in (60, 120))
-    except ZeroDivisionError:
-        raise Undefined("a denominator is zero") from None
+    fine = mpmath.workprec(400 + 2 * spread)(_approximate)(difference, {})
     return bool(abs(rough - fine) < abs(fine) / 10**6)
 
 
-def _approximate(number: sp.Expr) -> Any:
+def _approximate(number: sp.Expr, parts: dict[sp.Expr, Any]) -> Any:
     """At mpmath's current precision. `evalf` is far slower on a zero, as it keeps adding digits."""
-    if number.func in _ARITHMETIC:
-        return _ARITHMETIC[number.func](*map(_approximate, number.args))
-    real, imaginary = number.evalf(mpmath.mp.dps).as_real_imag()
-    return mpmath.mpc(real, imaginary) if imaginary else mpmath.mpf(real)
+    if number not in parts and number.func in _ARITHMETIC:
+        parts[number] = _ARITHMETIC[number.func](*(_approximate(a, parts) for a in number.args))
+    elif number not in parts:
+        real, imaginary = number.evalf(mpmath.mp.dps).as_real_imag()
+        parts[number] = mpmath.mpc(real, imaginary) if imaginary else mpmath.mpf(real)
+    return parts[number]
 
 
 def _show(value: Any) -> str:

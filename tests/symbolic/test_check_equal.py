@@ -20,6 +20,7 @@ A, B = sp.MatrixSymbol("A", M, M), sp.MatrixSymbol("B", M, M)
 u, w, y = sp.MatrixSymbol("u", M, 1), sp.MatrixSymbol("w", M, 1), sp.MatrixSymbol("y", N, 1)
 f = sp.Function("f")
 wide = sp.MatrixSymbol("W", 2, 3)
+later = sp.Symbol("l", integer=True, positive=True)
 interior = sp.Idx("r", (1, N - 1))
 
 
@@ -31,8 +32,15 @@ def product(term, last=N, first=1):
     return Product(term, (i, first, last))
 
 
+def indicator(condition):
+    return sp.Piecewise((1, condition), (0, True))
+
+
+line = (t, -sp.oo, sp.oo)
 mean = total(x[j], index=j) / N
 poisson = product(rate ** count[i] * exp(-rate) / sp.factorial(count[i]))
+bernoulli = log(product(a ** count[i] * (1 - a) ** (1 - count[i])))
+ones, zeros = total(count[i]), total(1 - count[i])
 ridge = X.T * X + a * sp.Identity(M)
 softmax = exp(x[k]) / total(exp(x[i]))
 
@@ -74,10 +82,17 @@ PROVED = {
     "explicit matrices": (sp.Matrix([[gamma(a + 1), 0]]), sp.Matrix([[a * gamma(a), 0]])),
     "variance of a mean": (Expectation((total(noise[i]) / N) ** 2, noise, a), a**2 / N),
     "volume of the simplex": (SimplexIntegral(sp.S.One, theta, K), 1 / gamma(K)),
+    "triangular sum": (Sum(x[i], (j, 1, i), (i, 1, N)), total(i * x[i])),
+    "derivative of a lone entry": (Derivative(x[i], x[k]), KroneckerDelta(i, k)),
+    "positive free index": (total(KroneckerDelta(i, later) * sp.sign(i), first=0), 1),
+    "Pascal's rule": (sp.binomial(N + 1, K + 1), sp.binomial(N, K) + sp.binomial(N, K + 1)),
+    "far tail of the sigmoid": (1 - 1 / (1 + exp(-40 * s)), 1 / (1 + exp(40 * s))),
+    "sum of matrices": (total(A + x[i] * B), N * A + total(x[i]) * B),
+    "sum of outer products": (total(X[i, :].T * X[i, :], N - 1, 0), X.T * X),
+    "sum of 1 × 1 matrices": (total(X[i, :] * w, N - 1, 0), total((X * w)[i, 0], N - 1, 0)),
 }
 
 TRUE_BUT_BEYOND_THE_RULES = {
-    "triangular sum": (Sum(x[i], (j, 1, i), (i, 1, N)), total(i * x[i])),
     "binomial theorem": (total(sp.binomial(N, i) * s**i, first=0), (1 + s) ** N),
     "push-through": (ridge.inv() * X.T, X.T * (X * X.T + a * sp.Identity(N)).inv()),
     "determinant of a product": (sp.Determinant(A * B), sp.Determinant(A) * sp.Determinant(B)),
@@ -85,6 +100,15 @@ TRUE_BUT_BEYOND_THE_RULES = {
     "Gaussian integral": (Integral(exp(-a * t**2), (t, -sp.oo, sp.oo)), sp.sqrt(sp.pi / a)),
     "Pythagoras": (sp.sin(s) ** 2 + sp.cos(s) ** 2, 1),
     "chain rule": (Derivative(f(s) ** 2, s), 2 * f(s) * Derivative(f(s), s)),
+    "Bernoulli likelihood": (bernoulli, ones * log(a) + zeros * log(1 - a)),
+    "far tail of erf": (1 - sp.erf(a), sp.erfc(a)),
+    "corner of a ramp": (Derivative(sp.Max(0, s), s), indicator(s > 0)),
+    "derivative by cases": (Derivative(sp.Piecewise((s, s > 0), (0, True)), s), indicator(s >= 0)),
+    "blocks": (sp.BlockMatrix([[A, B]]) * sp.BlockMatrix([[u], [w]]), A * u + B * w),
+    "mean of a Gaussian": (Integral(t * exp(-(t**2)), line), 0),
+    "Gumbel density": (Integral(exp(-t - exp(-t)), line), 1),
+    "remainder by zero": (sp.Mod(s, t), s - t * sp.floor(s / t)),
+    "trace of a high power": (sp.Trace(A**7), sp.Trace(A.T**7)),
 }
 
 FALSE = {
@@ -114,6 +138,29 @@ FALSE = {
     "noise is symmetric": (Expectation(noise[1] ** 3, noise, a), 0),
     "functions are additive": (f(s + t), f(s) + f(t)),
     "integral off by one": (Integral(t**a * (1 - t) ** b, (t, 0, 1)), sp.beta(a, b)),
+    "middle term": (total(KroneckerDelta(i, (N + 1) / 2)), 1),
+    "substitution loses a sign": (sp.Subs(log(a * s), a, t), log(t) + log(s)),
+    "substitution leaves a range": (
+        sp.Subs(total(KroneckerDelta(i, j) * x[i]), j, N + 1),
+        x[N + 1],
+    ),
+    "Bernoulli counts swapped": (bernoulli, zeros * log(a) + ones * log(1 - a)),
+    "power of a signed Product": (product(x[i] ** a), product(x[i]) ** a),
+    "right below a threshold": (sp.Min(a, 100), a),
+    "right above a threshold": (sp.Max(a, Rational(1, 10)), a),
+    "right but at a threshold": (indicator(s >= 4), indicator(s > 4)),
+    "right but at zero": (total(sp.sign(x[i]) ** 2), N),
+    "right for short sums": (total(x[i], sp.Min(N, 10)), total(x[i])),
+    "late start": (total(x[i], first=12), total(x[i], first=13)),
+    "fourth size": (
+        total(s, K) + total(t, M) + total(a) + total(b, n),
+        n * s + M * t + N * a + K * b,
+    ),
+    "softplus is linear": (log(1 + exp(s + 300)), s + 300),
+    "functions are quartic": (Derivative(f(s), s, 5), 0),
+    "functions keep their sign": (sp.Abs(f(s) * f(t)), f(s) * f(t)),
+    "arcsine": (sp.asin(sp.sin(s)), s),
+    "constant matrix counted once": (total(A + x[i] * B), A + total(x[i]) * B),
 }
 
 UNDECIDED = {
@@ -132,6 +179,9 @@ UNDECIDED = {
         sp.Identity(3),
     ),
     "unknown layout": (Derivative(X * w, w), X),
+    "mean of a Cauchy": (Integral(t / (1 + t**2), line), 0),
+    "root of a huge number": (sp.sqrt(a**600 + 10**900 + 7), a),
+    "subscripts that do not match": (Derivative(x[i, j], x[k]), sp.Limit(s, s, 0)),
 }
 
 
@@ -167,7 +217,7 @@ def test_step_out_of_reach_is_undecided(lhs, rhs):
 
 
 def test_step_that_fails_only_at_an_untried_size_is_not_proved():
-    assert check_equal(total(x[i]) + KroneckerDelta(N, 50), total(x[i])).verdict == "tested"
+    assert check_equal(total(x[i]) + KroneckerDelta(N**2, 2500), total(x[i])).verdict == "tested"
 
 
 def test_counterexample_is_small_and_can_be_checked_by_hand():
