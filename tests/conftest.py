@@ -1,7 +1,16 @@
+import ast
+import contextlib
+import inspect
+import io
 import os
+import warnings
+from dataclasses import dataclass, field
 from pathlib import Path
 
+import nbformat
 import pytest
+
+NOTEBOOKS = Path(__file__).parents[1] / "notebooks"
 
 
 @pytest.fixture(scope="session")
@@ -11,3 +20,68 @@ def reference():
     if not folder:
         pytest.skip("REFERENCE_DATA does not name a folder of reference data")
     return Path(folder).resolve()
+
+
+@dataclass
+class Lesson:
+    """What a notebook left behind: its variables, each cell's last value, and what it printed."""
+
+    variables: dict = field(default_factory=dict)
+    values: list = field(default_factory=list)
+    printed: str = ""
+
+
+def _run_lesson(name, data_cell=None):
+    """Run a notebook in this process, with each `old: new` replaced in its data cell."""
+    lesson, printed = Lesson(), io.StringIO()
+    [path] = NOTEBOOKS.glob(f"{name}*.ipynb")
+    cells = [cell for cell in nbformat.read(path, 4).cells if cell.cell_type == "code"]
+    [data] = [cell for cell in cells if "data" in cell.metadata.get("tags", [])]
+    for old, new in (data_cell or {}).items():
+        assert old in data.source
+        data.source = data.source.replace(old, new)
+    with contextlib.chdir(NOTEBOOKS), contextlib.redirect_stdout(printed):
+        for cell in cells:
+            tree = ast.parse(cell.source)
+            last = tree.body.pop() if isinstance(tree.body[-1], ast.Expr) else None
+            with warnings.catch_warnings(action="error", category=RuntimeWarning):
+                exec(compile(tree, path.name, "exec"), lesson.variables)
+                if last:
+                    code = compile(ast.Expression(last.value), path.name, "eval")
+                    lesson.values.append(eval(code, lesson.variables))
+    lesson.printed = printed.getvalue()
+    return lesson
+
+
+@pytest.fixture(scope="session")
+def run_lesson():
+    return _run_lesson
+
+
+@pytest.fixture(scope="session")
+def model_calls():
+    """Whether `lessons` has called it, for each public function of helpers.models."""
+    return {}
+
+
+@pytest.fixture(scope="session")
+def lessons(model_calls):
+    """Every notebook, run once on the shipped data."""
+    from helpers import models
+
+    def watched(name, function):
+        model_calls[name] = False
+
+        def call(*args, **kwargs):
+            model_calls[name] = True
+            return function(*args, **kwargs)
+
+        return call
+
+    with pytest.MonkeyPatch.context() as patch:
+        for file in Path(models.__file__).parent.glob("[!_]*.py"):
+            module = __import__(f"helpers.models.{file.stem}", fromlist=["*"])
+            for name in module.__all__:
+                if inspect.isfunction(function := getattr(module, name)):
+                    patch.setattr(module, name, watched(f"{file.stem}.{name}", function))
+        return {path.stem: _run_lesson(path.stem) for path in sorted(NOTEBOOKS.glob("*.ipynb"))}

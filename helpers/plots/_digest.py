@@ -68,5 +68,5 @@ def _summary(values: Any, scale: str = "linear") -> str:
         return "empty"
     weights = np.sqrt(np.arange(2, values.size + 2))
     numbers = values.min() * np.sqrt(2), np.average(values - values.min(), weights=weights)
-    noise = 1e-9 * np.abs(values).max()
+    noise = 1e-6 * np.abs(values).max()
     return "/".join(f"{number:.4g}" if abs(number) > noise else "0" for number in numbers)
