@@ -38,8 +38,11 @@ def check_equal(lhs: sp.Expr | int, rhs: sp.Expr | int) -> Check:
     sides = _expression(lhs), _expression(rhs)
     try:
         claim = read_claim(*sides)
-        proved = prove(claim)
-        evidence = try_instances(claim, thorough=not proved)
+        # Most false steps fail on the smallest instances, long before the prover would give up.
+        evidence = try_instances(claim, thorough=False)
+        proved = not evidence.counterexample and prove(claim)
+        if not (proved or evidence.counterexample):
+            evidence = try_instances(claim)
     except (GiveUp, *REFUSALS) as reason:
         return Check("undecided", f"Not checked, because {reason}.")
     except RecursionError:

@@ -7,7 +7,7 @@ import sympy as sp
 from ._check import Check, check_equal
 from ._claim import Condition
 from ._latex import aligned, note, text, textbook
-from ._notation import Named, NamedMatrix, unfold
+from ._notation import Abbreviation, unfold
 
 # In characters of LaTeX. Past both, the first expression gets a row to itself.
 LONG_START, LONG_ROW = 95, 320
@@ -27,7 +27,7 @@ class Line:
     @property
     def status(self) -> str:
         """Writing out a name proves nothing, so such a line is not counted as checked."""
-        named = sp.Tuple(self.lhs, self.rhs).has(Named, NamedMatrix)
+        named = isinstance(self.lhs, Abbreviation) or isinstance(self.rhs, Abbreviation)
         only_unfolds = named and unfold(self.lhs) == unfold(self.rhs)
         return "definition" if only_unfolds else self.check.verdict
 

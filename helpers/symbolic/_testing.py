@@ -119,6 +119,8 @@ def _trial(
             )
         except OutsideMatrix as error:
             return f"With {_describe(fixed)}, {error}."
+        except sp.ShapeError:
+            return f"With {_describe(fixed)}, the shapes of two matrices do not fit together."
         except Undefined as reason:
             undefined = reason
             continue

@@ -132,6 +132,7 @@ FALSE = {
     "an inverse is constant": (Derivative(sp.Trace(ridge.inv()), a), 0),
     "inverse in the wrong order": (sp.Inverse(A * B), A.inv() * B.inv()),
     "hat matrix is the identity": (X * (X.T * X).inv() * X.T, sp.Identity(N)),
+    "shapes that do not fit": (X.T * X, (X.T * X).xreplace({X.T: X})),
     "row for column": (X * w, w.T * X.T),
     "past the last row": (total(y[i, 0]), total(y[i, 0], N - 1, 0)),
     "gamma off by one": (gamma(a + 1), (a + 1) * gamma(a)),

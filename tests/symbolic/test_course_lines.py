@@ -89,6 +89,7 @@ def by_sympy_alone(expression):
             for m in plain.atoms(sp.MatrixSymbol)
         }
     )
+    plain = plain.replace(lambda m: isinstance(m, sp.FunctionMatrix), lambda m: m.as_explicit())
     plain = plain.replace(Expectation, mean_of_a_quadratic)
     plain = plain.subs({index: int(index.name != "j") for index in indices}).doit()
     plain = plain.xreplace({entry: number(entry) for entry in plain.atoms(sp.Indexed)})
