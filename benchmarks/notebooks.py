@@ -6,6 +6,7 @@ python benchmarks/notebooks.py
 from copy import deepcopy
 from pathlib import Path
 from statistics import median
+from subprocess import DEVNULL
 from time import perf_counter
 
 import nbformat
@@ -19,7 +20,7 @@ NOTEBOOKS = Path(__file__).parents[1] / "notebooks"
 # slider's resolution, and is spared building a new one.
 SLIDER_RACE = """
 import io, statistics, timeit, ipywidgets, IPython.display
-slider = _
+slider = Out[max(Out)]
 
 def redraw(position):
     slider._update(*(control.value for control in slider._sliders))
@@ -43,7 +44,7 @@ theirs = seconds(rival)
 def run(notebook: NotebookNode, cells: list[NotebookNode]) -> NotebookNode:
     part = deepcopy(notebook)
     part.cells = deepcopy(cells)
-    return NotebookClient(part).execute(cwd=NOTEBOOKS)
+    return NotebookClient(part).execute(cwd=NOTEBOOKS, stderr=DEVNULL)
 
 
 def seconds(notebook: NotebookNode, cells: list[NotebookNode]) -> float:

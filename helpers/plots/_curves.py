@@ -1,7 +1,6 @@
 """One quantity against another: plain curves, and fitted curves over their data."""
 
 from collections.abc import Callable, Mapping
-from functools import cache
 
 import numpy as np
 from matplotlib.ticker import MaxNLocator
@@ -114,10 +113,9 @@ def neighbors_slider(
     right.set(xlabel="neighbours k", ylabel="mean squared error", title=" ")
     right.legend(lines.values(), lines, loc="upper left")
     readout = right.text(0, 1.04, "", transform=right.transAxes)
-    fitted = cache(lambda k: predict(grid, k))
 
     def update(k: int) -> None:
-        curve.set_ydata(fitted(k))
+        curve.set_ydata(predict(grid, k))
         dots.set_data([k] * len(errors), [error[k - 1] for error in errors.values()])
         readout.set_text(", ".join(f"{name} {error[k - 1]:.4g}" for name, error in errors.items()))
 
