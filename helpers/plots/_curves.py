@@ -71,7 +71,8 @@ def scatter(
     `bands` gives the half-width of a shaded band around the curve of the same name.
     """
     figure, (axes,) = panels()
-    axes.scatter(x, y, s=60 if len(x) < 30 else 16, linewidths=0, **DATA)
+    few: Look = {"s": 70, "zorder": 3, "edgecolors": "black"}  # a curve would hide them
+    axes.scatter(x, y, **DATA | (few if len(x) < 30 else {"s": 16, "linewidths": 0}))
     grid = span(x if over is None else over)
     lines = {}
     for label, look in looks(fits).items():
@@ -110,7 +111,7 @@ def neighbors_slider(
     }
     (dots,) = right.plot([], [], "o", color="#222222", markersize=10, markeredgecolor="white")
     log_scale(right, "x")
-    right.set(xlabel="neighbours k", ylabel="mean squared error", title=" ")
+    right.set(xlabel="neighbours k", ylabel=f"MSE, {ylabel}²", title=" ")
     right.legend(lines.values(), lines, loc="upper left")
     readout = right.text(0, 1.04, "", transform=right.transAxes)
 

@@ -91,7 +91,9 @@ class _Textbook(LatexPrinter):
         return [lead, *terms]
 
     def _needs_mul_brackets(self, expr: sp.Expr, first: bool = False, last: bool = False) -> bool:
-        return not _is_name(expr) and super()._needs_mul_brackets(expr, first, last)
+        # SymPy brackets whatever holds a sum, even one that a name hides.
+        closed = _is_name(expr) or isinstance(expr, sp.gamma | sp.Pow)
+        return not closed and super()._needs_mul_brackets(expr, first, last)
 
     def _print_Sum(self, expr: sp.Expr) -> str:
         body = expr.function
