@@ -81,17 +81,17 @@ def simplex_slider(
     _colour_bar(figure, image, [axes])
     key.set_axis_off()
     key.text(0.1, 0.85, ", ".join(corners))
-    readouts = [
-        key.text(0.1, height, "", color=point.get_color(), fontsize=15)
-        for point, height in ((mle, 0.52), (mean, 0.2))
-    ]
+    readouts = []
+    for point, height in ((mle, 0.52), (mean, 0.2)):
+        key.text(0.1, height + 0.09, str(point.get_label()), color=point.get_color(), fontsize=15)
+        readouts.append(key.text(0.1, height, "", color=point.get_color(), fontsize=15))
 
     def update(alpha: float, m: int) -> None:
         log_density, *estimates = belief(alpha, m)
         image.set_data(_shades(log_density, 110))
         for point, readout, theta in zip((mle, mean), readouts, estimates, strict=True):
             point.set_data(*(theta @ _CORNERS)[:, None])
-            readout.set_text(f"{point.get_label()}\n" + ",  ".join(f"{p:.3f}" for p in theta))
+            readout.set_text(", ".join(f"{p:.3f}" for p in theta))
 
     controls = [
         Control("α", [0.1, 0.2, 0.5, 1, 2, 5, 10, 20, 50], 2),
