@@ -65,7 +65,7 @@ class Slider(Picture):
         for artist in moving:
             artist.set_visible(True)
 
-        self._image = ipywidgets.Image(format="png", width=self._metadata["width"])
+        self._image = ipywidgets.Image(format="jpeg", width=self._metadata["width"])
         self._box = ipywidgets.VBox([ipywidgets.HBox(self._sliders), self._image])
         for slider in self._sliders:
             slider.observe(self._repaint, "index")
@@ -78,7 +78,8 @@ class Slider(Picture):
             self._figure.draw_artist(artist)
         buffer = BytesIO()
         frame = PIL.Image.fromarray(np.asarray(self._canvas.buffer_rgba())).convert("RGB")
-        frame.save(buffer, format="png", compress_level=1)
+        # Encoding a PNG would be the slowest part of a move. At this quality they look alike.
+        frame.save(buffer, format="jpeg", quality=95, subsampling=0)
         self._image.value = buffer.getvalue()
 
     def _repr_mimebundle_(self, **_: Any) -> Bundle:
