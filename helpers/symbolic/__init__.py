@@ -2,6 +2,7 @@
 
 from ._check import check_equal
 from ._derivation import DerivationError, derive
+from ._domains import binary, positive_definite, probability, simplex
 from ._evaluate import evaluate
 from ._notation import Expectation, SimplexIntegral, assume, define, scalar, unfold
 
@@ -10,10 +11,14 @@ __all__ = [
     "Expectation",
     "SimplexIntegral",
     "assume",
+    "binary",
     "check_equal",
     "define",
     "derive",
     "evaluate",
+    "positive_definite",
+    "probability",
     "scalar",
+    "simplex",
     "unfold",
 ]

@@ -7,9 +7,8 @@ import sympy as sp
 
 from ._budget import REFUSALS, GiveUp
 from ._claim import Condition, read_claim
-from ._instance import Undefined
-from ._prover import prove
-from ._testing import ENOUGH, try_instances
+from .prove import prove
+from .refute import ENOUGH, Undefined, try_instances
 
 Verdict = Literal["proved", "tested", "refuted", "undecided"]
 

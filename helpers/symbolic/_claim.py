@@ -93,13 +93,6 @@ def spell_out(expression: sp.Basic) -> sp.Expr:
     )
 
 
-def array_of(variable: sp.Basic) -> sp.Basic:
-    """x for x[i], X for X[i, j], and a plain symbol itself."""
-    if isinstance(variable, MatrixElement):
-        return variable.parent
-    return variable.base if isinstance(variable, sp.Indexed) else variable
-
-
 def _extents(expression: sp.Basic) -> Iterator[sp.Expr]:
     for loop in expression.atoms(sp.Sum, sp.Product):
         yield from (bound for _, *bounds in loop.limits for bound in bounds)

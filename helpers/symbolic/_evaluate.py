@@ -10,8 +10,8 @@ from sympy.matrices.expressions.matexpr import MatrixElement
 
 from ._budget import Budget, GiveUp
 from ._claim import spell_out
-from ._instance import Instance, OutsideMatrix
 from ._notation import unfold
+from .refute import Instance, OutsideMatrix
 
 
 def evaluate(formula: sp.Expr, values: Mapping[sp.Basic, ArrayLike]) -> Any:

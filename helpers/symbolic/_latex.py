@@ -1,4 +1,7 @@
-"""LaTeX in the order a textbook writes it: y − Xw where SymPy prints −Xw + y."""
+"""LaTeX in the order a textbook writes it: y − Xw where SymPy prints −Xw + y.
+
+Our own nodes say how they print: `is_name` if they read as one symbol, and `place_in_product`.
+"""
 
 import re
 from typing import Any
@@ -7,9 +10,8 @@ import sympy as sp
 from sympy.matrices.expressions.matexpr import MatrixElement
 from sympy.printing.latex import LatexPrinter
 
-from ._notation import Abbreviation, Expectation, SimplexIntegral
-
-_ESCAPES = {"\\": r"\textbackslash{}", "^": r"\textasciicircum{}", "~": r"\textasciitilde{}"}
+# MathJax has no text commands for these, so they step out into the mathematics.
+_ESCAPES = {"\\": r"}\backslash\text{", "^": r"}\hat{\;}\text{", "~": r"}{\sim}\text{"}
 
 
 def text(words: str) -> str:
@@ -42,7 +44,7 @@ def textbook(expression: sp.Basic) -> str:
 def _is_name(part: sp.Basic) -> bool:
     if isinstance(part, MatrixElement):
         return _is_name(part.parent)
-    return part.is_Atom or isinstance(part, sp.MatrixSymbol | Abbreviation)
+    return part.is_Atom or isinstance(part, sp.MatrixSymbol) or hasattr(part, "is_name")
 
 
 def _length(part: sp.Basic) -> int:
@@ -63,7 +65,9 @@ def _is_long_exp(part: sp.Basic) -> bool:
 
 def _place(factor: sp.Basic) -> int:
     """0 for a factor of the leading coefficient, and higher for those that follow it."""
-    if _is_operator(factor) or isinstance(factor, SimplexIntegral):
+    if hasattr(factor, "place_in_product"):
+        return int(factor.place_in_product)
+    if _is_operator(factor):
         return 3
     if factor.is_Matrix or (isinstance(factor, MatrixElement) and not _is_name(factor)):
         return 2
@@ -71,7 +75,7 @@ def _place(factor: sp.Basic) -> int:
         return 2
     if factor.is_Pow and factor.exp.is_positive:
         return min(_place(factor.base), 2)
-    return int(isinstance(factor, sp.log | Expectation) or _is_long_exp(factor))
+    return int(isinstance(factor, sp.log) or _is_long_exp(factor))
 
 
 class _Textbook(LatexPrinter):
@@ -164,6 +168,16 @@ class _Textbook(LatexPrinter):
         if isinstance(expr.base, MatrixElement) and not _is_name(expr.base) and expr.exp != -1:
             return rf"{self._bracketed(expr.base)}^{{{self._print(expr.exp)}}}"
         return str(super()._print_Pow(expr))
+
+    def _helper_print_standard_power(self, expr: sp.Expr, template: str) -> str:
+        if hasattr(expr.base, "is_name") and "^" in self._print(expr.base):
+            return template % (self._bracketed(expr.base), self._print(expr.exp))
+        return str(super()._helper_print_standard_power(expr, template))
+
+    def _deal_with_super_sub(self, string: str, style: str = "plain") -> str:
+        name = string.rstrip("′")
+        latex, primes = super()._deal_with_super_sub(name, style), len(string) - len(name)
+        return f"{{{latex}}}" + "'" * primes if primes else str(latex)
 
     def _print_Indexed(self, expr: sp.Expr) -> str:
         return rf"{{{self._print(expr.base)}}}_{{{' '.join(map(self._print, expr.indices))}}}"

@@ -5,12 +5,15 @@ from typing import Any
 import sympy as sp
 from sympy.matrices.expressions.matexpr import MatrixElement
 
+from ._latex import aligned, note, textbook
+
 
 class Abbreviation:
     """Prints as its name and means its body, which `subs` and `diff` reach through it."""
 
     args: tuple[sp.Expr, sp.Expr]
     status = "definition"
+    is_name = True  # to the printer
 
     @property
     def body(self) -> sp.Expr:
@@ -29,8 +32,6 @@ class Abbreviation:
     _sympystr = _latex
 
     def _repr_latex_(self) -> str:
-        from ._latex import aligned, note, textbook  # which imports this module
-
         return aligned([f"{textbook(self)} &:= {textbook(self.body)} && {note(self.status)}"])
 
 
@@ -65,6 +66,7 @@ class Expectation(sp.Expr):
     """
 
     is_commutative = True
+    place_in_product = 1  # printed after the coefficient, like a logarithm
 
     def _latex(self, printer: Any) -> str:
         return rf"\mathrm{{E}}\left[{printer._print(self.args[0])}\right]"
@@ -74,6 +76,7 @@ class SimplexIntegral(sp.Expr):
     """`SimplexIntegral(f, theta, K)`: f integrated over positive θ₁ … θ_K that sum to one."""
 
     is_commutative = True
+    place_in_product = 3  # printed last, like any integral
 
     def _latex(self, printer: Any) -> str:
         integrand, theta, _ = map(printer._print, self.args)
@@ -93,7 +96,9 @@ def assume(name: str, body: sp.Expr) -> sp.Expr:
 
 def unfold(expression: sp.Basic) -> sp.Expr:
     """`expression` in plain SymPy, with every abbreviation written out."""
-    return expression.replace(lambda part: isinstance(part, Abbreviation), lambda part: part.body)
+    return expression.replace(
+        lambda part: isinstance(part, Abbreviation), lambda part: unfold(part.body)
+    )
 
 
 def scalar(matrix: sp.MatrixExpr) -> sp.Expr:

@@ -6,7 +6,7 @@ from sympy import Derivative, Integral, KroneckerDelta, Product, Rational, Sum, 
 
 from helpers.symbolic import Expectation, SimplexIntegral, check_equal, scalar
 from helpers.symbolic._claim import read_claim
-from helpers.symbolic._prover import prove
+from helpers.symbolic.prove import prove
 
 N, M, K = sp.symbols("N M K", integer=True, positive=True)
 i, j, k, n = sp.symbols("i j k n", integer=True)

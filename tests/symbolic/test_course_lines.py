@@ -13,7 +13,7 @@ from helpers.symbolic import Expectation, SimplexIntegral, check_equal, unfold
 from helpers.symbolic._claim import read_claim
 from helpers.symbolic._derivation import Derivation
 from helpers.symbolic._notation import Abbreviation
-from helpers.symbolic._testing import try_instances
+from helpers.symbolic.refute import try_instances
 
 ROOT = Path(__file__).parents[2]
 NAMES = sorted(path.stem for path in (ROOT / "notebooks").glob("*.ipynb"))

@@ -6,8 +6,8 @@ import sympy as sp
 from scipy import integrate
 
 from helpers.symbolic import DerivationError, assume, define, derive, evaluate, scalar
-from helpers.symbolic._integrals import beta
 from helpers.symbolic._latex import textbook
+from helpers.symbolic.prove._integrals import beta
 
 N, M = sp.symbols("N M", integer=True, positive=True)
 i = sp.Symbol("i", integer=True)
@@ -57,7 +57,7 @@ def test_assumptions_and_definitions_are_marked():
 
 def test_a_reason_stays_text():
     shown = derive(a * (b + 1), (a * b + a, r"$5_a} \href{x}"))._repr_latex_()
-    assert r"\text{\$5\_a\} \textbackslash{}href\{x\}}" in shown
+    assert r"\text{\$5\_a\} }\backslash\text{href\{x\}}" in shown
 
 
 @pytest.mark.parametrize(

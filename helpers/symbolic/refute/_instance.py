@@ -15,9 +15,9 @@ from sympy.core.function import AppliedUndef
 from sympy.matrices.expressions.applyfunc import ElementwiseApplyFunction
 from sympy.matrices.expressions.matexpr import MatrixElement
 
-from ._budget import Budget, GiveUp
-from ._claim import array_of
-from ._notation import Expectation, SimplexIntegral
+from .._budget import Budget, GiveUp
+from .._domains import array_of
+from .._notation import Expectation, SimplexIntegral
 from ._quadrature import definite_integral
 
 MAX_BITS = 20_000

@@ -11,8 +11,8 @@ import sympy as sp
 from sympy.core.function import AppliedUndef
 from sympy.matrices.expressions.matexpr import MatrixElement
 
-from ._budget import REFUSALS, Budget, GiveUp
-from ._claim import Claim
+from .._budget import REFUSALS, Budget, GiveUp
+from .._claim import Claim
 from ._instance import Instance, OutsideMatrix, Undefined
 
 ENOUGH = 3  # agreeing instances

@@ -2,8 +2,8 @@
 
 import sympy as sp
 
+from .._budget import GiveUp
 from ._algebra import factors
-from ._budget import GiveUp
 from ._sums import Limit
 
 

@@ -3,7 +3,7 @@
 import mpmath
 import sympy as sp
 
-from ._budget import Budget, GiveUp
+from .._budget import Budget, GiveUp
 
 
 def definite_integral(

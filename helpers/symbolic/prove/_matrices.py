@@ -10,8 +10,8 @@ import sympy as sp
 from sympy.matrices.expressions.applyfunc import ElementwiseApplyFunction
 from sympy.matrices.expressions.matexpr import MatrixElement
 
-from ._budget import Budget, GiveUp
-from ._claim import array_of
+from .._budget import Budget, GiveUp
+from .._domains import array_of
 
 
 @dataclass(frozen=True)

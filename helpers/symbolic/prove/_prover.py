@@ -6,13 +6,13 @@ import sympy as sp
 from sympy.core.function import AppliedUndef
 from sympy.matrices.expressions.matexpr import MatrixElement
 
+from .._budget import REFUSALS, Budget, GiveUp
+from .._claim import Claim
+from .._notation import Expectation, SimplexIntegral
 from . import _algebra as algebra
 from . import _integrals as integrals
 from . import _matrices as matrices
 from ._algebra import factors, terms
-from ._budget import REFUSALS, Budget, GiveUp
-from ._claim import Claim
-from ._notation import Expectation, SimplexIntegral
 from ._sums import Total, close_sum, open_sums, standard_index
 
 STEPS = 15_000

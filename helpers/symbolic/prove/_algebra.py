@@ -4,7 +4,7 @@ from collections import Counter
 
 import sympy as sp
 
-from ._budget import Budget
+from .._budget import Budget
 
 terms, factors = sp.Add.make_args, sp.Mul.make_args
 

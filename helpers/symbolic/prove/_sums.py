@@ -6,8 +6,8 @@ from math import factorial
 
 import sympy as sp
 
+from .._budget import Budget
 from ._algebra import factors
-from ._budget import Budget
 
 Limit = tuple[sp.Symbol, sp.Expr, sp.Expr]
 
