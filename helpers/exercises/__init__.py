@@ -1,5 +1,6 @@
 """Feedback on a student's answer to a *Your turn* task."""
 
-from ._feedback import check
+from ._feedback import check, require
+from ._task import Task
 
-__all__ = ["check"]
+__all__ = ["Task", "check", "require"]

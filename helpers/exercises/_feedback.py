@@ -1,122 +1,182 @@
 """Trying an answer, and saying in words what is wrong with it."""
 
-import dis
 import inspect
+import io
 import traceback
 import warnings
-from copy import deepcopy
+from collections.abc import Mapping
+from contextlib import redirect_stderr, redirect_stdout
+from dataclasses import dataclass, field
+from functools import partial
 from typing import Any
 
 import numpy as np
 import sympy as sp
 
-from helpers.symbolic import check_equal
-
-from . import _dirichlet, _gaussian, _linear, _logistic, _selection
+from ._compare import is_formula
+from ._slips import slips, unfinished
 from ._task import Answer, Task
+from ._text import as_code, brief, clip
+from ._time_limit import GaveUp, within_time
+from .tasks import course_tasks
 
-_TASKS = _gaussian.TASKS | _linear.TASKS | _logistic.TASKS | _selection.TASKS | _dirichlet.TASKS
-
-
-def check(answer: Answer) -> None:
-    """Try the function on several inputs and print what happened. It never raises."""
-    if not inspect.isfunction(answer) or answer.__name__ not in _TASKS:
-        print("✗ check() needs the task's function itself, under its original name.")
-        return
-    with warnings.catch_warnings(), np.errstate(all="ignore"):
-        warnings.simplefilter("ignore")  # an overflow shows in the value, and gets its own message
-        feedback = _judge(answer, _TASKS[answer.__name__])
-    print(feedback + (_stray_symbols(answer) if feedback.startswith("✗") else ""))
+_PRINTED = 1000  # characters that are kept of what an answer prints
+_PASTED = 1500  # characters of an argument, past which nobody would paste it
+_COMPARING = 10  # seconds; SymPy can take a few over a roundabout formula
 
 
-def _judge(answer: Answer, task: Task) -> str:
-    given = []
-    for arguments in task.inputs:
-        try:
-            given.append(_call(answer, arguments))
-        except (Exception, SystemExit) as error:
-            if isinstance(error, NotImplementedError) and not error.args:
-                return f"○ {answer.__name__}: not attempted yet."
-            return f"✗ {_where(error, answer)}\n  Input: {_input(task, arguments)}"
-    if all(value is None for value in given):
-        return "✗ Your function gave back nothing. Does it end with `return`?"
-
-    expected = [_call(task.solution, arguments) for arguments in task.inputs]
-    is_formula = isinstance(expected[0], sp.Expr)
-    if all(map(_agree, given, expected)):
-        return "✓ Correct, as a formula." if is_formula else f"✓ Correct on {len(given)} inputs."
-    for diagnosis, mistake in task.mistakes.items():
-        if all(map(_agree, given, (_call(mistake, arguments) for arguments in task.inputs))):
-            return f"✗ {diagnosis}"
-
-    first = list(map(_agree, given, expected)).index(False)
-    arguments, right, wrong = task.inputs[first], expected[first], given[first]
-    if is_formula:
-        arguments, right, wrong = _in_numbers(arguments, right, wrong)
-    values = f"expected {_show(right)}\n  but got  {_show(wrong)}"
-    return f"✗ Not yet. For {_input(task, arguments)}\n  {values}"
+class NotPassed(AssertionError):
+    def _render_traceback_(self) -> list[str]:
+        return [f"AssertionError: {self}"]
 
 
-def _call(function: Answer, arguments: tuple[Any, ...]) -> Any:
-    """Each call gets its own copies, so an answer that edits its input does no harm."""
-    copies = [np.array(a, float) if isinstance(a, list) else deepcopy(a) for a in arguments]
-    return function(*copies)
+def check(answer: Answer, task: Task | None = None) -> None:
+    """Try the function on several inputs and print what happened. It never raises.
+
+    Without a `task`, the function's name picks one of the course's.
+    """
+    print(_feedback(answer, task))
 
 
-def _agree(given: Any, expected: Any) -> bool:
-    try:
-        if isinstance(expected, tuple):
-            return len(given) == len(expected) and all(map(_agree, given, expected))
-        if isinstance(expected, sp.Expr):
-            formula = sp.sympify(given, strict=True)
-            exact = {n: sp.nsimplify(n, rational=True) for n in formula.atoms(sp.Float)}
-            return bool(check_equal(formula.xreplace(exact), expected))
-        given, expected = (np.squeeze(np.asarray(v, dtype=float)) for v in (given, expected))
-        return given.shape == expected.shape and bool(
-            np.allclose(given, expected, rtol=1e-6, atol=1e-9, equal_nan=True)
+def require(answer: Answer | str, task: Task | None = None) -> None:
+    """Like `check`, but raise AssertionError unless the answer is right: a test for nbgrader.
+
+    A name in quotes stands for the `%%working` cell that was last run under that name.
+    """
+    if isinstance(answer, str) and task is None:
+        from ._magic import latest
+
+        working = latest(answer)
+        passed = working is not None and working.passed
+        said = f"○ {answer}: its %%working cell has not run." if working is None else str(working)
+    else:
+        said = _feedback(answer, task)
+        passed = said.startswith("✓")
+    if not passed:
+        raise NotPassed(said)
+    print(said)
+
+
+class _Printed(io.StringIO):
+    """Keeps only the start, so a loop that prints cannot flood the notebook."""
+
+    def write(self, text: str) -> int:
+        super().write(text[: max(0, _PRINTED + 1 - self.tell())])
+        return len(text)
+
+
+@dataclass
+class _Trial:
+    value: Any = None
+    error: BaseException | None = None
+    printed: _Printed = field(default_factory=_Printed)
+
+
+def _feedback(answer: Any, task: Task | None) -> str:
+    if not callable(answer):
+        return "✗ check() needs the task's function itself: its name, with no brackets after it."
+    name = getattr(answer, "__name__", "answer")
+    if task is None:
+        task = course_tasks().get(name)
+    if task is None:
+        return (
+            f"✗ The course has no task called {name}. Keep the function's original name.\n"
+            f"  A task of your own goes in as well: check({name}, task)."
         )
-    except Exception:  # whatever the student returned, it was not what the task asks for
-        return False
+    if not isinstance(task, Task):
+        return f"✗ The second argument must be a Task, not {brief(task)}."
+    # An overflow shows in the value, and gets its own message.
+    with warnings.catch_warnings(action="ignore"), np.errstate(all="ignore"):
+        trials = _run(answer, task)
+        try:
+            return within_time(partial(_judge, answer, name, task, trials), _COMPARING)
+        except Exception as error:  # an answer can return anything at all
+            return f"✗ What {name} gave back could not be compared ({type(error).__name__})."
 
 
-def _in_numbers(symbols: tuple[Any, ...], right: sp.Expr, wrong: Any) -> tuple[Any, Any, Any]:
-    """Numbers at which two formulas differ. Printing the right formula would give it away."""
-    for numbers in ([3, 2, 7, 9, 4], [2, 5, 11, 13, 3]):
-        point = dict(zip(symbols, numbers, strict=False))
-        values = right.subs(point), wrong.subs(point) if isinstance(wrong, sp.Basic) else wrong
-        if not _agree(values[1], values[0]):
+def _run(answer: Answer, task: Task) -> list[_Trial]:
+    """One trial for each input, up to the first that ends in an error."""
+
+    def call(trial: _Trial, number: int) -> None:
+        try:
+            trial.value = answer(*task.arguments(number))
+        except BaseException as error:  # sys.exit() too; the user's interrupt is in another thread
+            trial.error = error
+
+    trials = []
+    for number in range(len(task.inputs)):
+        trials.append(trial := _Trial())
+        try:
+            with redirect_stdout(trial.printed), redirect_stderr(trial.printed):
+                within_time(partial(call, trial, number))
+        except GaveUp as gave_up:
+            trials[-1] = _Trial(error=gave_up, printed=trial.printed)
+        if trials[-1].error is not None:
             break
-    return tuple(point.values()), *values
+    return trials
 
 
-def _stray_symbols(answer: Answer) -> str:
-    """The derivations leave N, M and y in the notebook, where a task can pick them up unawares."""
-    read = {step.argval for step in dis.Bytecode(answer) if step.opname == "LOAD_GLOBAL"}
-    stray = sorted(name for name in read if isinstance(answer.__globals__.get(name), sp.Basic))
-    return "".join(
-        f"\n  `{name}` here is the SymPy symbol from the derivation. Get it from your arguments."
-        for name in stray
-    )
+def _judge(answer: Answer, name: str, task: Task, trials: list[_Trial]) -> str:
+    values = [trial.value for trial in trials if trial.error is None]
+    for number, trial in enumerate(trials):
+        arguments = dict(
+            zip(_parameters(answer) or task.parameters, task.inputs[number], strict=False)
+        )
+        if trial.error is not None:
+            if said := unfinished(answer, name, trial.error):
+                return said
+            lines = [
+                *_failure(trial.error, answer),
+                f"Input: {_call(answer, name, task, number, {})}",
+            ]
+        elif all(value is None for value in values):
+            lines = ["Your function gave back nothing. Does it end with `return`?"]
+        elif not (found := task.difference(trial.value, number)):
+            continue
+        elif diagnosis := task.diagnosis(values, number):
+            return f"✗ {diagnosis}{_echo(trial)}"
+        else:
+            call = _call(answer, name, task, number, found.point)
+            lines = [f"Not yet. For {call}", f"expected {found.expected}", f"but got  {found.got}"]
+            lines += [found.remark] if found.remark else []
+        return "✗ " + "\n  ".join([*lines, *slips(answer, arguments, trial.error)]) + _echo(trial)
+    if is_formula(task.expected[0]):
+        return f"✓ Correct, as a formula.{_echo(trials[0])}"
+    return f"✓ Correct on {len(trials)} input{'s' * (len(trials) > 1)}.{_echo(trials[0])}"
 
 
-def _where(error: BaseException, answer: Answer) -> str:
-    what = f"{type(error).__name__}: {error}"
-    cell = answer.__code__.co_filename
-    frames = [f for f in traceback.extract_tb(error.__traceback__) if f.filename == cell]
+def _failure(error: BaseException, answer: Answer) -> list[str]:
+    if isinstance(error, GaveUp):
+        return [f"Your function was {error}, so I gave up. Is there a loop that never ends?"]
+    what = clip(f"{type(error).__name__}: {error}")
+    _, *frames = traceback.extract_tb(error.__traceback__)  # the first is our own call
     if not frames:
-        return f"Your function could not be called. Keep its first line as it was.\n  {what}"
-    return f"Line {frames[-1].lineno} of your cell raised {what}\n  > {frames[-1].line}"
+        return ["Your function could not be called. Keep its first line as it was.", what]
+    code = getattr(inspect.unwrap(answer), "__code__", None)
+    frame = [frames[0], *(f for f in frames if code and f.filename == code.co_filename)][-1]
+    quoted = [f"> {clip(frame.line)}"] if frame.line else []
+    return [f"Line {frame.lineno} of your cell raised {what}", *quoted]
 
 
-def _input(task: Task, arguments: tuple[Any, ...]) -> str:
-    pairs = zip(task.parameters.split(), arguments, strict=True)
-    return ", ".join(n if isinstance(v, sp.Symbol) else f"{n} = {_show(v)}" for n, v in pairs)
+def _parameters(answer: Answer) -> list[str]:
+    """The names that the student's function takes as keywords, which they may have changed."""
+    try:
+        found = inspect.signature(answer).parameters.values()
+    except ValueError:
+        return []
+    return [p.name for p in found if p.kind is p.POSITIONAL_OR_KEYWORD]
 
 
-def _show(value: Any) -> str:
-    if isinstance(value, np.ndarray | np.generic):
-        value = value.tolist()
-    if isinstance(value, tuple | list):
-        items = ", ".join(map(_show, value[:12])) + ", …" * (len(value) > 12)
-        return f"({items})" if isinstance(value, tuple) else f"[{items}]"
-    return f"{value:.7g}" if isinstance(value, float) else repr(value)
+def _call(answer: Answer, name: str, task: Task, number: int, point: Mapping[Any, Any]) -> str:
+    """A call to paste. With keywords, since `x = …` would overwrite the lesson's own x."""
+    values = [point.get(v, v) if isinstance(v, sp.Symbol) else v for v in task.inputs[number]]
+    written = [code if len(code := as_code(v)) <= _PASTED else brief(v) for v in values]
+    if len(names := _parameters(answer)) >= len(values):
+        written = [f"{keyword}={code}" for keyword, code in zip(names, written, strict=False)]
+    return f"{name}({', '.join(written)})"
+
+
+def _echo(trial: _Trial) -> str:
+    lines = clip(trial.printed.getvalue().rstrip(), _PRINTED - 10).splitlines()
+    shown = lines[:10] + ["…"] * (len(lines) > 10)
+    return "\n    ".join(["\n  It printed:", *shown]) if shown else ""

@@ -1,15 +1,166 @@
 """What a check knows about one task."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
+import inspect
+import warnings
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from copy import deepcopy
 from typing import Any
 
+import numpy as np
+
+from ._compare import Difference, difference, is_comparable, largest
+from ._text import brief
+
 Answer = Callable[..., Any]
+Arguments = tuple[Any, ...]
 
 
-@dataclass(frozen=True)
+class TaskError(ValueError):
+    """A task that could not give true feedback."""
+
+    def _render_traceback_(self) -> list[str]:
+        return [f"TaskError: {self}"]
+
+
 class Task:
-    parameters: str
-    inputs: list[tuple[Any, ...]]  # smallest first; a list in here is passed as an array of floats
-    solution: Answer
-    mistakes: dict[str, Any]  # what to say, and the wrong function that earns it
+    """A function for a student to write, and how `check` tells whether theirs is right.
+
+        rate_task = Task(
+            inputs=[[1, 2, 6], [0, 0, 3, 1, 9]],
+            solution=lambda counts: counts.mean(),
+            mistakes={"This is the total. Divide by N.": lambda counts: counts.sum()},
+        )
+
+    `inputs` has one tuple of arguments for each trial; a lone argument needs no tuple. A list is
+    passed as an array of floats, and all else as it is. The first input that fails is shown, so
+    begin with one that can be followed by hand. For a formula, give one tuple of SymPy symbols.
+
+    `solution` returns a real number, an array, a SymPy expression, or a tuple of these.
+    `mistakes` maps what to say to the wrong function that earns it.
+    `parameters` names the arguments, as in "x mu sigma". The default is the solution's names.
+    """
+
+    def __init__(
+        self,
+        parameters: str | Sequence[str] | None = None,
+        inputs: Iterable[Any] = (),
+        solution: Answer | None = None,
+        mistakes: Mapping[str, Answer] | None = None,
+    ) -> None:
+        if not callable(solution):
+            raise TaskError("A Task needs a function: Task(inputs=[...], solution=function).")
+        self.solution = solution
+        self.parameters = _names(parameters, solution)
+        self.inputs = _trials(inputs, self.parameters)
+        self.mistakes = _mistakes(mistakes)
+        self.expected = [self._solve(number) for number in range(len(self.inputs))]
+        # Rounding noise is excused, but not at the price of accepting 0 for tiny results.
+        self._noise = 1e-9 * min(1.0, max(map(largest, self.expected)) or 1.0)
+        for words, mistake in self.mistakes.items():
+            results = (self._attempt(mistake, number) for number in range(len(self.inputs)))
+            if not any(r is not None and self.difference(r, n) for n, r in enumerate(results)):
+                raise TaskError(
+                    f"The mistake {words!r} gives no wrong value on these inputs. See that it "
+                    "runs and takes the solution's arguments, or add an input that exposes it."
+                )
+
+    def __repr__(self) -> str:
+        return f"<Task of ({', '.join(self.parameters)}) with {len(self.inputs)} inputs>"
+
+    def arguments(self, number: int) -> Arguments:
+        """Fresh copies, so an answer that edits its input does no harm."""
+        return deepcopy(self.inputs[number])
+
+    def difference(self, value: Any, number: int) -> Difference | None:
+        """How a value differs from the right one for an input, if it does."""
+        return difference(value, self.expected[number], self.inputs[number], self._noise)
+
+    def diagnosis(self, values: Sequence[Any], wrong: int) -> str | None:
+        """The words for a mistake that explains `values[wrong]` and fits all the other values."""
+
+        def fits(mistake: Answer, number: int) -> bool:
+            result = self._attempt(mistake, number)
+            if result is None:
+                return number != wrong
+            return not difference(values[number], result, self.inputs[number], self._noise)
+
+        for words, mistake in self.mistakes.items():
+            if all(fits(mistake, number) for number in range(len(values))):
+                return words
+        return None
+
+    def _attempt(self, mistake: Answer, number: int) -> Any:
+        """A wrong function may well fail at an edge. That gives None."""
+        try:
+            with warnings.catch_warnings(action="ignore"):
+                result = mistake(*self.arguments(number))
+        except Exception:
+            return None
+        return result if is_comparable(result, allow_nan=True) else None
+
+    def _solve(self, number: int) -> Any:
+        where = f"On input {number + 1}, {brief(self.inputs[number])}, the solution"
+        try:
+            result = self.solution(*self.arguments(number))
+        except Exception as error:
+            raise TaskError(f"{where} raised {type(error).__name__}: {error}") from error
+        if not is_comparable(result):
+            raise TaskError(
+                f"{where} gave {brief(result)}. It must return real numbers (no NaN), "
+                "a SymPy expression, or a tuple of these."
+            )
+        return result
+
+
+def _names(parameters: str | Sequence[str] | None, solution: Answer) -> tuple[str, ...]:
+    if parameters is None:
+        try:
+            found = inspect.signature(solution).parameters.values()
+        except ValueError:
+            raise TaskError('Name the arguments of this solution: parameters="x mu".') from None
+        parameters = [
+            p.name for p in found if p.default is p.empty and p.kind <= p.POSITIONAL_OR_KEYWORD
+        ]
+    if isinstance(parameters, str):
+        parameters = parameters.replace(",", " ").split()
+    if not isinstance(parameters, Sequence) or not all(
+        isinstance(name, str) and name.isidentifier() for name in parameters
+    ):
+        raise TaskError(f'parameters holds names, as in "x mu", not {brief(parameters)}.')
+    return tuple(parameters)
+
+
+def _trials(inputs: Iterable[Any], names: tuple[str, ...]) -> list[Arguments]:
+    if not isinstance(inputs, Iterable) or isinstance(inputs, str | Mapping):
+        raise TaskError("inputs is a list, with one tuple of arguments for each trial.")
+    trials = []
+    for number, given in enumerate(inputs, start=1):
+        arguments = given if isinstance(given, tuple) else (given,)
+        if len(arguments) != len(names):
+            raise TaskError(
+                f"Input {number} is {brief(given)}, but it must be a tuple with one value for "
+                f"each parameter: ({', '.join(names)}). An array is written as a list, and "
+                'parameters="x mu" names other parameters.'
+            )
+        try:
+            trials.append(
+                tuple(np.array(a, float) if isinstance(a, list) else deepcopy(a) for a in arguments)
+            )
+        except (TypeError, ValueError):
+            raise TaskError(
+                f"Input {number} has a list that is not an array of numbers: {brief(given)}. "
+                "To pass something else as it is, make it a tuple or an array."
+            ) from None
+    if not trials:
+        raise TaskError("A Task needs at least one input, or every answer would pass.")
+    return trials
+
+
+def _mistakes(mistakes: Mapping[str, Answer] | None) -> dict[str, Answer]:
+    if mistakes is None:
+        return {}
+    if not isinstance(mistakes, Mapping) or not all(
+        isinstance(words, str) and callable(mistake) for words, mistake in mistakes.items()
+    ):
+        raise TaskError('mistakes maps words to functions: {"What to say.": wrong_function}.')
+    return dict(mistakes)

@@ -8,7 +8,7 @@ import sympy as sp
 from scipy.special import expit
 
 from helpers.exercises import check
-from helpers.exercises._feedback import _TASKS
+from helpers.exercises.tasks import course_tasks
 
 N = sp.Symbol("N")
 
@@ -50,9 +50,9 @@ def test_the_usual_mistake_is_named(feedback, task, answer, words):
     assert words in said
 
 
-@pytest.mark.parametrize("name", _TASKS)
+@pytest.mark.parametrize("name", course_tasks())
 def test_the_inputs_tell_every_listed_mistake_apart(feedback, name):
-    for diagnosis, mistake in _TASKS[name].mistakes.items():
+    for diagnosis, mistake in course_tasks()[name].mistakes.items():
         assert feedback(name, lambda *a, mistake=mistake: mistake(*a)) == f"✗ {diagnosis}\n"
 
 
@@ -76,13 +76,15 @@ def test_any_correct_form_passes(feedback, task, answer):
 
 def test_another_wrong_answer_gets_a_small_example(feedback):
     assert feedback("gaussian_mle", lambda x: (np.median(x), 1.0)) == (
-        "✗ Not yet. For x = [1, 2, 6]\n  expected (3, 2.160247)\n  but got  (2, 1)\n"
+        "✗ Not yet. For gaussian_mle(x=np.array([1.0, 2.0, 6.0]))\n"
+        "  expected (3, 2.160247)\n  but got  (2, 1)\n"
     )
 
 
 def test_a_wrong_formula_gets_numbers_and_not_the_answer(feedback):
     assert feedback("ridge_penalty", lambda s, a: s * a) == (
-        "✗ Not yet. For sigma = 3, alpha = 2\n  expected 9/4\n  but got  6\n"
+        "✗ Not yet. For ridge_penalty(s=sp.Integer(3), a=sp.Integer(2))\n"
+        "  expected 9/4\n  but got  6\n"
     )
 
 

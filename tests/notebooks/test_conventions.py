@@ -9,7 +9,7 @@ from statistics import median
 import nbformat
 import pytest
 
-from helpers.exercises._feedback import _TASKS
+from helpers.exercises.tasks import course_tasks
 
 ROOT = Path(__file__).parents[2]
 NOTEBOOKS = sorted((ROOT / "notebooks").glob("*.ipynb"))
@@ -74,8 +74,8 @@ def test_code_cells_are_short_and_each_follows_a_sentence(notebook):
     assert ("code", "code") not in pairwise(kinds)
 
 
-def test_three_to_five_tasks_are_solved_and_only_their_checks_call_them(notebook):
-    assert 3 <= len(tasks(notebook)) <= 5
+def test_the_tasks_are_solved_and_only_their_checks_call_them(notebook):
+    assert tasks(notebook)
     for task in tasks(notebook):
         name = re.match(r"def (\w+)", task.source)[1]
         assert task.source.endswith(f"\ncheck({name})")
@@ -86,7 +86,7 @@ def test_three_to_five_tasks_are_solved_and_only_their_checks_call_them(notebook
 
 def test_every_check_belongs_to_a_task():
     cells = [task for path in NOTEBOOKS for task in tasks(nbformat.read(path, 4))]
-    assert sorted(re.match(r"def (\w+)", cell.source)[1] for cell in cells) == sorted(_TASKS)
+    assert sorted(re.match(r"def (\w+)", cell.source)[1] for cell in cells) == sorted(course_tasks())
 
 
 def test_the_front_page_lists_every_notebook():

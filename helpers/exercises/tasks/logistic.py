@@ -1,0 +1,130 @@
+"""The tasks of notebook 3."""
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.special import expit
+
+from helpers.models import logistic
+
+from .._task import Task
+
+Array = NDArray[np.float64]
+
+_X = [
+    [[1, 0], [1, 2], [1, 1]],
+    [[2], [-1], [0.5], [1]],
+    [[1, 2, -1], [1, 0, 1], [1, -1, 0.5], [1, 1, 2], [1, -2, -1]],
+]
+_SIGNS = [[-1, 1, -1], [1, -1, -1, 1], [1, 1, -1, -1, 1]]
+_LABELS = [[max(sign, 0) for sign in signs] for signs in _SIGNS]
+_WEIGHTS = [[-1, 1], [0.7], [0.3, -0.5, 0.8]]
+
+
+def _gradient(X: Array, y: Array, w: Array) -> Array:
+    return np.asarray(X.T @ (y - expit(X @ w)))
+
+
+def _information(X: Array, w: Array) -> Array:
+    return np.asarray(X.T * (expit(X @ w) * expit(-X @ w)) @ X)
+
+
+def _newton_move(X: Array, y: Array, w: Array) -> Array:
+    return np.asarray(np.linalg.solve(_information(X, w), _gradient(X, y, w)), dtype=float)
+
+
+def _downhill(X: Array, y: Array, rate: float, steps: int) -> Array:
+    w = np.zeros(X.shape[1])
+    for _ in range(steps):
+        w -= rate * _gradient(X, y, w) / len(y)
+    return w
+
+
+logistic_log_likelihood = Task(
+    "X labels w",
+    list(zip(_X, _SIGNS, _WEIGHTS, strict=True)),
+    logistic.log_likelihood,
+    {
+        "The labels are still ±1. Turn −1 into 0 first.": (
+            lambda X, labels, w: np.sum(labels * (X @ w) - np.logaddexp(0, X @ w))
+        ),
+        "The sign is flipped: this is the negative log-likelihood.": (
+            lambda *a: -logistic.log_likelihood(*a)
+        ),
+        "This is the mean over the patients. The log-likelihood is the sum.": (
+            lambda X, *a: logistic.log_likelihood(X, *a) / len(X)
+        ),
+        "p and 1 − p are swapped. Check the sign in the exponent of the sigmoid.": (
+            lambda X, labels, w: logistic.log_likelihood(X, labels, -w)
+        ),
+    },
+)
+
+logistic_gradient = Task(
+    "X y w",
+    list(zip(_X, _LABELS, _WEIGHTS, strict=True)),
+    _gradient,
+    {
+        "The labels are 0 and 1 already. Use y as it is.": (
+            lambda X, y, w: _gradient(X, (y + 1) / 2, w)
+        ),
+        "The gradient is flipped. For the log-likelihood it has y − p, not p − y.": (
+            lambda X, y, w: -_gradient(X, y, w)
+        ),
+        "The sigmoid is missing: y − Xw is the residual of linear regression.": (
+            lambda X, y, w: X.T @ (y - X @ w)
+        ),
+        "This is the gradient per patient. Do not divide by N here.": (
+            lambda X, y, w: _gradient(X, y, w) / len(X)
+        ),
+    },
+)
+
+gradient_descent = Task(
+    "X y rate steps",
+    list(zip(_X, _LABELS, [3, 0.5, 0.2], [1, 4, 10], strict=True)),
+    lambda *a: logistic.gradient_descent(*a)[-1],
+    {
+        "The gradient is flipped, so the loss climbs. Add Xᵀ(y − p) to w.": _downhill,
+        "The step is N times too long. Divide the gradient by N.": (
+            lambda X, y, rate, steps: logistic.gradient_descent(X, y, rate * len(y), steps)[-1]
+        ),
+        "p never changes. Compute it inside the loop, from the current w.": (
+            lambda X, y, rate, steps: steps * logistic.gradient_descent(X, y, rate, 1)[-1]
+        ),
+        "One step is missing. Check the range of your loop.": (
+            lambda *a: logistic.gradient_descent(*a)[-2]
+        ),
+    },
+)
+
+newton_step = Task(
+    "X y w",
+    list(zip(_X, _LABELS, _WEIGHTS, strict=True)),
+    lambda X, y, w: w + _newton_move(X, y, w),
+    {
+        "The step is flipped. The Hessian's minus sign is already in the formula.": (
+            lambda X, y, w: w - _newton_move(X, y, w)
+        ),
+        "This is the step d. Return the new weights w + d.": _newton_move,
+        "R is left out. Weight each row by p(1 − p).": (
+            lambda X, y, w: w + np.linalg.solve(X.T @ X, _gradient(X, y, w))
+        ),
+    },
+)
+
+standard_errors = Task(
+    "X w",
+    list(zip(_X, _WEIGHTS, strict=True)),
+    lambda X, w: np.sqrt(np.diag(np.linalg.inv(_information(X, w)))),
+    {
+        "These are the variances. Take their square roots.": (
+            lambda X, w: np.diag(np.linalg.inv(_information(X, w)))
+        ),
+        "You inverted only the diagonal. Invert the matrix, then take its diagonal.": (
+            lambda X, w: np.diag(_information(X, w)) ** -0.5
+        ),
+        "The inverse is missing. More curvature must mean a smaller error.": (
+            lambda X, w: np.sqrt(np.diag(_information(X, w)))
+        ),
+    },
+)
