@@ -4,7 +4,7 @@ channels:
   - conda-forge
   - nodefaults
 dependencies:
-  - python>=3.11
+  - python=3.13  # Binder reads a version only in this form
   - beautifulsoup4>=4.13
   - ipython>=8.20
   - ipywidgets>=8.1
@@ -21,6 +21,7 @@ dependencies:
   - pandas>=2.2.3
   - pillow>=11
   - pygments>=2.18
+  - python-calamine>=0.4
   - scipy>=1.14
   - sympy>=1.14
   - pip

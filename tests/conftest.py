@@ -3,14 +3,18 @@ import contextlib
 import inspect
 import io
 import os
+import subprocess
+import sys
 import warnings
+import zipfile
 from dataclasses import dataclass, field
 from pathlib import Path
 
 import nbformat
 import pytest
 
-NOTEBOOKS = Path(__file__).parents[1] / "notebooks"
+CHECKOUT = Path(__file__).parents[1]
+NOTEBOOKS = CHECKOUT / "notebooks"
 
 
 @pytest.fixture(scope="session")
@@ -20,6 +24,18 @@ def reference():
     if not folder:
         pytest.skip("REFERENCE_DATA does not name a folder of reference data")
     return Path(folder).resolve()
+
+
+@pytest.fixture(scope="session")
+def wheel(tmp_path_factory):
+    """The unpacked wheel. It is built by way of the source archive, as a release would be."""
+    folder = tmp_path_factory.mktemp("wheel")
+    build = [sys.executable, "-m", "build", "--no-isolation", "--outdir", folder, CHECKOUT]
+    subprocess.run(build, check=True)
+    [built] = folder.glob("*.whl")
+    with zipfile.ZipFile(built) as archive:
+        archive.extractall(folder / "unpacked")
+    return folder / "unpacked"
 
 
 @dataclass

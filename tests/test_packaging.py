@@ -5,14 +5,15 @@ import os
 import subprocess
 import sys
 import tomllib
-import zipfile
 from importlib.metadata import packages_distributions
 from pathlib import Path
 
 import nbformat
 import pytest
 import yaml
+from IPython.core.inputtransformer2 import TransformerManager
 from packaging.requirements import Requirement
+from packaging.specifiers import SpecifierSet
 from packaging.utils import canonicalize_name
 
 CHECKOUT = Path(__file__).parents[1]
@@ -28,13 +29,14 @@ def bounds(lines):
 
 
 def test_the_conda_environment_lists_what_pyproject_does():
-    *conda, pip = yaml.safe_load((CHECKOUT / "environment.yml").read_text())["dependencies"]
+    environment = yaml.safe_load((CHECKOUT / "environment.yml").read_text(encoding="utf-8"))
+    python, *conda, pip = environment["dependencies"]
     *from_pypi, project = pip["pip"]
     listed = {
         CONDA_NAMES.get(name, name): bound for name, bound in bounds(conda + from_pypi).items()
     }
-    tools = [f"python{PROJECT['requires-python']}", "pip"]
-    assert listed == bounds(PROJECT["dependencies"] + tools)
+    assert listed == bounds([*PROJECT["dependencies"], "pip"])
+    assert python.removeprefix("python=") in SpecifierSet(PROJECT["requires-python"])
     assert project == "-e ."
 
 
@@ -52,7 +54,8 @@ def imported_modules(folder):
     sources = [path.read_text(encoding="utf-8") for path in folder.rglob("*.py")]
     for path in folder.glob("*.ipynb"):
         cells = nbformat.read(path, as_version=4).cells
-        sources += [cell.source for cell in cells if cell.cell_type == "code"]
+        code = [cell.source for cell in cells if cell.cell_type == "code"]
+        sources += map(TransformerManager().transform_cell, code)  # a magic is not Python
     for node in (node for source in sources for node in ast.walk(ast.parse(source))):
         if isinstance(node, ast.Import):
             yield from (alias.name.partition(".")[0] for alias in node.names)
@@ -75,18 +78,6 @@ def test_whatever_is_imported_is_declared(folders, extras):
         if declared.isdisjoint(map(canonicalize_name, providers[module]))
     }
     assert undeclared == set()
-
-
-@pytest.fixture(scope="module")
-def wheel(tmp_path_factory):
-    """The unpacked wheel. It is built by way of the source archive, as a release would be."""
-    folder = tmp_path_factory.mktemp("wheel")
-    build = [sys.executable, "-m", "build", "--no-isolation", "--outdir", folder, CHECKOUT]
-    subprocess.run(build, check=True)
-    [built] = folder.glob("*.whl")
-    with zipfile.ZipFile(built) as archive:
-        archive.extractall(folder / "unpacked")
-    return folder / "unpacked"
 
 
 @pytest.fixture
