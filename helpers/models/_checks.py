@@ -7,6 +7,8 @@ from typing import TypeAlias
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from helpers import _Refusal
+
 Array: TypeAlias = NDArray[np.float64]
 Vector: TypeAlias = Array
 Matrix: TypeAlias = Array
@@ -19,24 +21,24 @@ def array(values: ArrayLike, name: str) -> Array:
     try:
         raw = np.asarray(values)
     except ValueError:
-        raise ValueError(f"{name} has rows of different lengths. Make them equal.") from None
+        raise _Refusal(f"{name} has rows of different lengths. Make them equal.") from None
     if raw.size == 0:
-        raise ValueError(f"{name} is empty. Pass at least one value.")
+        raise _Refusal(f"{name} is empty. Pass at least one value.")
     if isinstance(values, np.ma.MaskedArray) and np.any(values.mask):
-        raise ValueError(f"{name} has masked (missing) values. Leave those rows out.")
+        raise _Refusal(f"{name} has masked (missing) values. Leave those rows out.")
     if raw.dtype.kind not in "biuf":
         for item in raw.flat:
             if not isinstance(item, Real | Decimal | np.bool_) or raw.dtype.kind == "m":
-                raise ValueError(f"{name} must hold real numbers, but has {_describe(item)}.")
+                raise _Refusal(f"{name} must hold real numbers, but has {_describe(item)}.")
     try:
         numbers = raw.astype(np.float64, copy=False)
     except OverflowError:
-        raise ValueError(f"{name} has a number too large for a float. Use other units.") from None
+        raise _Refusal(f"{name} has a number too large for a float. Use other units.") from None
     if not np.isfinite(numbers).all():
         place = np.argwhere(~np.isfinite(numbers))[0].tolist()
         what = "NaN (a missing value)" if np.isnan(numbers[tuple(place)]) else "infinite"
         where = f"{name}{place}" if numbers.ndim else name
-        raise ValueError(f"{where} is {what}. Only finite numbers work: correct it or drop it.")
+        raise _Refusal(f"{where} is {what}. Only finite numbers work: correct it or drop it.")
     return numbers
 
 
@@ -54,7 +56,7 @@ def vector(values: ArrayLike, name: str) -> Vector:
     """A 1-D array. A column is refused: it would broadcast against a row into a table."""
     numbers = array(values, name)
     if numbers.ndim != 1:
-        raise ValueError(
+        raise _Refusal(
             f"{name} must be 1-D, but has shape {numbers.shape}. "
             "Pass a flat list of numbers; .ravel() flattens a single column."
         )
@@ -65,12 +67,12 @@ def matrix(values: ArrayLike, name: str, columns: int | None = None) -> Matrix:
     """A 2-D array, with that many columns if `columns` is given."""
     numbers = array(values, name)
     if numbers.ndim != 2:
-        raise ValueError(
+        raise _Refusal(
             f"{name} must be 2-D, one row per observation, but has shape {numbers.shape}. "
             "For a single input x, pass add_intercept(x) or x.reshape(-1, 1)."
         )
     if columns is not None and numbers.shape[1] != columns:
-        raise ValueError(
+        raise _Refusal(
             f"{name} has shape {numbers.shape}, but the model expects {columns} column(s). "
             "Build it as you built the training inputs."
         )
@@ -87,7 +89,7 @@ def outputs(values: ArrayLike, name: str, inputs: Matrix) -> Vector:
     """A 1-D array with one value for each row of `inputs`."""
     numbers = vector(values, name)
     if len(numbers) != len(inputs):
-        raise ValueError(
+        raise _Refusal(
             f"{name} has length {len(numbers)}, but the inputs have {len(inputs)} rows. "
             "Pass one output per row."
         )
@@ -98,7 +100,7 @@ def positives(values: ArrayLike, name: str) -> Array:
     """Numbers above zero, in any shape."""
     numbers = array(values, name)
     if (least := numbers.min()) <= 0:
-        raise ValueError(f"{name} must be positive, not zero or negative, but got {least:g}.")
+        raise _Refusal(f"{name} must be positive, not zero or negative, but got {least:g}.")
     return numbers
 
 
@@ -108,17 +110,17 @@ def positive(value: float, name: str) -> float:
         return float(value)
     number = positives(value, name)
     if number.ndim:
-        raise ValueError(f"{name} must be a single number, but has shape {number.shape}.")
+        raise _Refusal(f"{name} must be a single number, but has shape {number.shape}.")
     return float(number)
 
 
 def whole(value: object, name: str, least: int) -> int:
     """One whole number, `least` or more. 3.0 counts as 3, as sliders and tables give floats."""
     if isinstance(value, bool) or not isinstance(value, Real) or not float(value).is_integer():
-        raise ValueError(f"{name} must be a whole number (an integer), but got {value!r}.")
+        raise _Refusal(f"{name} must be a whole number (an integer), but got {value!r}.")
     number = int(value) if isinstance(value, Integral) else int(float(value))
     if number < least:
-        raise ValueError(f"{name} must be at least {least}, but got {number}.")
+        raise _Refusal(f"{name} must be at least {least}, but got {number}.")
     return number
 
 
@@ -132,5 +134,5 @@ def generator(seed: Seed) -> np.random.Generator:
 def in_range(result: Array, what: str) -> Array:
     """Pass a result on, unless computing it overflowed."""
     if not np.isfinite(result).all():
-        raise ValueError(f"{what} would overflow floating point. Use less extreme units.")
+        raise _Refusal(f"{what} would overflow floating point. Use less extreme units.")
     return result

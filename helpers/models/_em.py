@@ -9,6 +9,7 @@ from collections.abc import Callable
 
 import numpy as np
 
+from helpers import _Refusal
 from helpers.models._checks import Matrix, Vector
 
 _ROUNDS, _STEPS_PER_ROUND = 1000, 30
@@ -33,14 +34,14 @@ def maximise(z: Vector, mass: Matrix) -> Matrix:
     """The M step. `mass` is K × N: the share of the sample at zᵢ that component k takes."""
     weights = mass.sum(axis=1)
     if not weights.min() > 1e-300:
-        raise ValueError(
+        raise _Refusal(
             "A component has collapsed: it is so far from the data that no point belongs to it. "
             "Start its mean within the range of the data."
         )
     means = mass @ z / weights
     sigmas = np.sqrt((mass * (z - means[:, None]) ** 2).sum(axis=1) / weights)
     if sigmas.min() < 1e-9:
-        raise ValueError(
+        raise _Refusal(
             "A component has collapsed onto a single value, where the likelihood grows without "
             "end as its sigma shrinks. Try fewer components, or other starting means."
         )
@@ -75,7 +76,7 @@ def converge(z: Vector, shares: Vector, table: Matrix) -> Matrix:
         ahead[0] /= ahead[0].sum()
         if height(ahead) >= height(table) - 1e-14:
             table = ahead
-    raise ValueError(
+    raise _Refusal(
         f"EM did not converge in {_ROUNDS * _STEPS_PER_ROUND} steps: the data hardly tell the "
         "components apart. Try fewer components, or other starting means."
     )

@@ -6,6 +6,7 @@ LAPACK is called directly because SciPy's wrappers cost more than a classroom-si
 import numpy as np
 from scipy.linalg import lapack
 
+from helpers import _Refusal
 from helpers.models._checks import Matrix, Vector
 from helpers.models._floats import EPSILON
 
@@ -56,7 +57,7 @@ def solve(R: Matrix, b: Vector) -> Vector:
     return v
 
 
-def no_unique_answer(X: Matrix, has_prior: bool) -> ValueError:
+def no_unique_answer(X: Matrix, has_prior: bool) -> _Refusal:
     """The error for columns that the data cannot tell apart."""
     rows, columns = X.shape
     if rows < columns:
@@ -66,11 +67,11 @@ def no_unique_answer(X: Matrix, has_prior: bool) -> ValueError:
     else:
         cause = "the columns of X are collinear (to rounding, one is a combination of the others)"
     if has_prior:
-        return ValueError(
+        return _Refusal(
             f"The weights cannot be computed reliably: {cause}, and the prior is too wide to "
             "make up for it. Use a smaller alpha (a larger lambda), or standardise the columns."
         )
-    return ValueError(
+    return _Refusal(
         f"There is no unique answer: {cause}. Drop the redundant columns, or put a prior on "
         "the weights and take the MAP estimate with fit_map."
     )

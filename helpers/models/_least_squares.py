@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from helpers import _Refusal
 from helpers.models import _checks, _factor
 from helpers.models._checks import Matrix, Vector
 from helpers.models._floats import EPSILON, TINY, SplitMatrix, power_of_two
@@ -66,7 +67,7 @@ class LeastSquares:
         with np.errstate(over="ignore", invalid="ignore"):
             factors = self._y_unit / units
             if factors.min() < TINY:
-                raise ValueError("The weights would underflow to zero. Use less extreme units.")
+                raise _Refusal("The weights would underflow to zero. Use less extreme units.")
             weights = _checks.in_range(w * factors, "The weights")
             return Solution(weights, residuals * self._y_unit, root / units[:, None])
 

@@ -3,6 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
+from helpers import _Refusal
 from helpers.models._checks import Matrix, Vector
 from helpers.models._floats import unit
 
@@ -40,7 +41,7 @@ def local_lines(X_train: Matrix, y_train: Vector, X: Matrix, bandwidth: float) -
 
 def _refuse(X: Matrix, undetermined: NDArray[np.bool_]) -> None:
     if undetermined.any():
-        raise ValueError(
+        raise _Refusal(
             f"The training points that carry weight at x = {X[undetermined.argmax()].tolist()} "
             "do not determine a line: they are too few, too far away, or their columns are "
             "collinear. Use a larger bandwidth, stay nearer the data, or drop redundant columns."

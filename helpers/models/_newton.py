@@ -9,6 +9,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from helpers import _Refusal
 from helpers.models import _checks, _factor, _separation
 from helpers.models._checks import Array, Matrix, Vector
 from helpers.models._floats import SplitMatrix, power_of_two
@@ -105,7 +106,7 @@ def _climb(X: Matrix, signs: Vector, prior: Vector, w: Vector) -> tuple[Vector, 
         w, margins = w + length * step, margins + length * gains
     if not prior.any():
         _separation.search(X, signs)
-    raise ValueError(
+    raise _Refusal(
         "Newton's method did not converge: the likelihood is too flat near its maximum for "
         "floating point to locate it. Use fit_map with a moderate alpha."
     )

@@ -8,11 +8,12 @@ of 10⁻⁹ for a tie.
 
 import numpy as np
 
+from helpers import _Refusal
 from helpers.models._checks import Matrix, Vector
 from helpers.models._floats import EPSILON, SplitMatrix, unit
 
 
-class SeparationError(ValueError):
+class SeparationError(_Refusal):
     """The classes do not overlap, so no weights maximise the likelihood."""
 
     __module__ = "helpers.models.logistic"  # its public home, which tracebacks should show

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.special import xlogy
 
+from helpers import _Refusal
 from helpers.models import _checks, _log_gamma
 from helpers.models._checks import Array, Vector
 from helpers.models._floats import EPSILON
@@ -38,7 +39,7 @@ def mle(counts: ArrayLike) -> Vector:
     """The θ of greatest likelihood: lₖ / m."""
     counts = _counts(counts)
     if not counts.any():
-        raise ValueError(
+        raise _Refusal(
             "All counts are zero, so every θ is equally likely and there is no unique MLE. "
             "predictive(counts, alpha) works without observations."
         )
@@ -54,12 +55,12 @@ def mode(counts: ArrayLike, alpha: ArrayLike) -> Vector:
     # Taking 1 from the larger term keeps the smaller one from being rounded away.
     exponents = np.maximum(alpha, counts) - 1 + np.minimum(alpha, counts)
     if exponents.min() < 0:
-        raise ValueError(
+        raise _Refusal(
             f"Class {exponents.argmin()} has alpha + count below 1, so the density is infinite "
             "at the edge of the simplex and has no finite mode. Use alpha ≥ 1, or predictive."
         )
     if not exponents.any():
-        raise ValueError(
+        raise _Refusal(
             "alpha + count is 1 for every class, so the density is flat and has no unique mode. "
             "Use alpha > 1, or predictive."
         )
@@ -80,7 +81,7 @@ def log_density(theta: ArrayLike, alpha: ArrayLike) -> Array:
     theta = _checks.array(theta, "theta")
     totals = theta.sum(axis=-1, keepdims=True)
     if theta.ndim == 0 or theta.min() < 0 or np.abs(totals - 1).max() > 1e-6:
-        raise ValueError(
+        raise _Refusal(
             "theta must lie on the simplex: along its last axis, K probabilities that are "
             "not negative and sum to 1."
         )
@@ -89,12 +90,12 @@ def log_density(theta: ArrayLike, alpha: ArrayLike) -> Array:
     with np.errstate(invalid="ignore"):
         result: Array = xlogy(alpha - 1, theta / totals).sum(axis=-1) - log_g
     if np.isnan(result).any():
-        raise ValueError(
+        raise _Refusal(
             "theta is 0 both where alpha is above 1 and where it is below, and the density has "
             "no limit there. Move theta inside the simplex."
         )
     if (EPSILON * abs(log_g) > 1e-3 * np.maximum(np.abs(result), 1)).any():
-        raise ValueError("alpha is so large that rounding decides the density. Use a smaller one.")
+        raise _Refusal("alpha is so large that rounding decides the density. Use a smaller one.")
     return result
 
 
@@ -111,14 +112,14 @@ def _shares(values: Vector) -> Vector:
 def _counts(counts: ArrayLike) -> Vector:
     counts = _checks.vector(counts, "counts")
     if counts.min() < 0:
-        raise ValueError(f"counts must not be negative, but got {counts.min():g}.")
+        raise _Refusal(f"counts must not be negative, but got {counts.min():g}.")
     return _summable(counts, "counts")
 
 
 def _alpha(alpha: ArrayLike, classes: int) -> Vector:
     alpha = _checks.positives(alpha, "alpha")
     if alpha.shape not in [(), (classes,)]:
-        raise ValueError(
+        raise _Refusal(
             f"alpha has shape {alpha.shape}, but there are {classes} classes. "
             "Pass one number, or one per class."
         )
@@ -127,5 +128,5 @@ def _alpha(alpha: ArrayLike, classes: int) -> Vector:
 
 def _summable(values: Vector, name: str) -> Vector:
     if values.max() > 1e304 / len(values):
-        raise ValueError(f"{name} reaches {values.max():g}, which would overflow. Use less.")
+        raise _Refusal(f"{name} reaches {values.max():g}, which would overflow. Use less.")
     return values

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
+from helpers import _Refusal
 from helpers.models import _checks
 from helpers.models._checks import Array, Vector
 from helpers.models._floats import unit
@@ -35,7 +36,7 @@ def fit(x: ArrayLike) -> _Fit:
     """
     x = _checks.vector(x, "x")
     if x.min() == x.max():
-        raise ValueError(
+        raise _Refusal(
             f"x is constant (every value is {x[0]:g}), so the likelihood grows without end as "
             "sigma shrinks to 0. A Gaussian needs at least two different values."
         )
@@ -53,7 +54,7 @@ def log_likelihood(x: ArrayLike, mean: ArrayLike, sigma: ArrayLike) -> Array:
     try:
         np.broadcast(mean, sigma)
     except ValueError:
-        raise ValueError(
+        raise _Refusal(
             f"mean has shape {mean.shape} and sigma {sigma.shape}, which do not broadcast. "
             "For a grid, use np.meshgrid."
         ) from None

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 import numpy as np
 from numpy.typing import ArrayLike
 
+from helpers import _Refusal
 from helpers.models import _checks, _ridge
 from helpers.models._checks import Matrix, Vector
 from helpers.models._least_squares import LeastSquares, Solution
@@ -105,7 +106,7 @@ def ridge_path(X: ArrayLike, y: ArrayLike, lambdas: ArrayLike) -> Matrix:
     y = _checks.outputs(y, "y", X)
     lambdas = _checks.vector(lambdas, "lambdas")
     if lambdas.min() < 0:
-        raise ValueError(f"lambdas must not be negative, but got {lambdas.min():g}.")
+        raise _Refusal(f"lambdas must not be negative, but got {lambdas.min():g}.")
 
     return _ridge.path(X, y, lambdas)
 

@@ -4,12 +4,15 @@ X is N × M. y holds N labels: 0 and 1, −1 and +1, or False and True. With lab
 log-likelihood has the gradient Xᵀ(y − p) and the Hessian −XᵀRX, where R = diag(p(1 − p)).
 """
 
+import re
 from dataclasses import dataclass
+from decimal import Decimal
 
 import numpy as np
 from numpy.typing import ArrayLike
 from scipy.special import expit
 
+from helpers import _Refusal
 from helpers.models import _checks, _factor, _newton
 from helpers.models._checks import Array, Matrix, Seed, Vector
 from helpers.models._floats import unit
@@ -22,6 +25,7 @@ __all__ = [
     "gradient_descent",
     "log_likelihood",
     "newton_steps",
+    "positive_label",
     "stochastic_descent",
     "zero_one",
 ]
@@ -44,20 +48,36 @@ class _MaximumLikelihoodFit(_Fit):
     standard_errors: Vector
 
 
-def zero_one(labels: ArrayLike) -> Vector:
-    """Labels 0/1, ±1 or False/True as the floats 0 and 1."""
-    labels = _checks.vector(labels, "y")
-    ones = labels == 1
-    if not ((ones | (labels == 0)).all() or (ones | (labels == -1)).all()):
-        classes = np.unique(labels)
-        shown = ", ".join(f"{c:g}" for c in classes[:4]) + ", …" * (len(classes) > 4)
-        if len(classes) > 2:
-            raise ValueError(
-                f"y has {len(classes)} classes ({shown}), but logistic regression tells two "
-                "apart. Pick one against the rest, as in y == 1."
-            )
-        raise ValueError(f"The labels must be 0/1, −1/+1 or False/True, not {shown}. Recode them.")
-    return np.where(ones, 1.0, 0.0)
+def zero_one(labels: ArrayLike, positive: object = None) -> Vector:
+    """Two-valued labels as floats: 1 where the label is `positive`, and 0 elsewhere.
+
+    `positive` may be left out for 0/1, −1/+1, true/false and yes/no, in any capitals.
+    """
+    values, one = np.asarray(labels, dtype=object), _meaning(positive_label(labels, positive))
+    is_one = {value: _meaning(value) == one for value in set(values)}
+    return np.array([is_one[value] for value in values], dtype=float)
+
+
+def positive_label(labels: ArrayLike, positive: object = None) -> str:
+    """The label that `zero_one` turns into 1, as text to print: "Yes", "2", "True"."""
+    names = {_meaning(value): name for value, name in _classes(labels).items()}
+    shown = ", ".join(sorted(names.values())[:4]) + ", …" * (len(names) > 4)
+    if len(names) > 2:
+        raise _Refusal(
+            f"The labels have {len(names)} classes ({shown}), but logistic regression tells two "
+            "apart. Correct any stray value, or pick one against the rest, as in labels == 1."
+        )
+    if positive is not None:
+        if _meaning(positive) not in names:
+            raise _Refusal(f"positive is {positive!r}, but the labels are {shown}. Pick one.")
+        return names[_meaning(positive)]
+    for zero, one in [(0, 1), (-1, 1), ("no", "yes")]:
+        if names.keys() <= {zero, one}:
+            return names.get(one, str(one))
+    raise _Refusal(
+        f"The labels must be 0/1, −1/+1, true/false or yes/no, not {shown}, unless you say which "
+        f"is the 1: zero_one(labels, positive={max(names.values())!r})."
+    )
 
 
 def log_likelihood(X: ArrayLike, y: ArrayLike, weights: ArrayLike) -> float | Vector:
@@ -65,7 +85,7 @@ def log_likelihood(X: ArrayLike, y: ArrayLike, weights: ArrayLike) -> float | Ve
     X, y = _data(X, y)
     weights = _checks.array(weights, "weights")
     if weights.ndim not in (1, 2) or weights.shape[-1] != X.shape[1]:
-        raise ValueError(
+        raise _Refusal(
             f"weights has shape {weights.shape}, but X has {X.shape[1]} columns. "
             "Pass one weight per column, or one such row per step."
         )
@@ -86,7 +106,7 @@ def fit(X: ArrayLike, y: ArrayLike) -> _MaximumLikelihoodFit:
     """
     X, y = _data(X, y)
     if y.min() == y.max():
-        raise ValueError(
+        raise _Refusal(
             "y holds only one class, so there is nothing to tell apart. Include rows of both."
         )
     top = _newton.maximise(X, 2 * y - 1)
@@ -150,7 +170,7 @@ def newton_steps(X: ArrayLike, y: ArrayLike, steps: int) -> Matrix:
         if _factor.inverse(R, len(X)) is None:
             if step == 1:
                 raise _factor.no_unique_answer(X, has_prior=False)
-            raise ValueError(
+            raise _Refusal(
                 f"The Hessian is singular at step {step}: the weights have run off, as they do "
                 "when the classes are separable. Take fewer steps, or use fit_map."
             )
@@ -160,9 +180,31 @@ def newton_steps(X: ArrayLike, y: ArrayLike, steps: int) -> Matrix:
 
 def _data(X: ArrayLike, y: ArrayLike) -> tuple[Matrix, Vector]:
     X = _checks.matrix(X, "X")
-    return X, zero_one(_checks.outputs(y, "y", X))
+    y = _checks.outputs(y, "y", X)
+    positive_label(np.unique(y))  # refuses any other numbers than 0/1 and ±1
+    return X, np.maximum(y, 0)
 
 
 def _scores(X: Matrix, weights: Array) -> Array:
     with np.errstate(over="ignore", invalid="ignore"):
         return _checks.in_range(weights @ X.T, "X @ weights")
+
+
+def _classes(labels: ArrayLike) -> dict[object, str]:
+    """The distinct labels and their names. Each is text or a finite number, and none is missing."""
+    values = np.array(labels, dtype=object, subok=True, ndmin=1)
+    # Words stand in as 0, so that a gap among them is reported as it is among numbers.
+    stand_in = np.frompyfunc(
+        lambda v: (0 if v.strip() else None) if isinstance(v, str) else v, 1, 1
+    )
+    _checks.vector(stand_in(values).tolist(), "labels")
+    distinct = dict.fromkeys(values)
+    return {v: v.strip() if isinstance(v, str) else str(v).removesuffix(".0") for v in distinct}
+
+
+def _meaning(label: object) -> object:
+    """One value for all spellings of a label: 2, 2.0 and "2"; True, 1 and "TRUE"; "No" and "no"."""
+    text = str(label).strip()
+    if re.fullmatch(r"[-+]?\d+(\.\d*)?", text):
+        return Decimal(text)
+    return {"false": 0, "true": 1, "no": "no", "yes": "yes"}.get(text.lower(), text)

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
+from helpers import _Refusal
 from helpers.models import _checks, _em, gaussian
 from helpers.models._checks import Matrix, Vector
 
@@ -25,10 +26,10 @@ class Mixture:
             own.flags.writeable = False
             object.__setattr__(self, name, own)
         if not len(self.weights) == len(self.means) == len(self.sigmas):
-            raise ValueError("weights, means and sigmas need the same length: one per component.")
+            raise _Refusal("weights, means and sigmas need the same length: one per component.")
         _checks.positives(self.sigmas, "sigmas")
         if abs((total := _checks.positives(self.weights, "weights").sum()) - 1) > 1e-9:
-            raise ValueError(f"weights must sum to 1, but sum to {total}. Divide by their sum.")
+            raise _Refusal(f"weights must sum to 1, but sum to {total}. Divide by their sum.")
 
     def density(self, x: ArrayLike) -> Vector:
         """p(x) at each of N values."""
@@ -62,7 +63,7 @@ def em_step(x: ArrayLike, mixture: Mixture) -> Mixture:
     πₖ = Nₖ / N,  μₖ = Σᵢ rᵢₖ xᵢ / Nₖ  and  σₖ² = Σᵢ rᵢₖ (xᵢ − μₖ)² / Nₖ.
     """
     if not isinstance(mixture, Mixture):
-        raise ValueError("mixture must be a Mixture(weights, means, sigmas).")
+        raise _Refusal("mixture must be a Mixture(weights, means, sigmas).")
     x = _checks.vector(x, "x")
     overall = gaussian.fit(x)
     z = (x - overall.mean) / overall.sigma
@@ -78,7 +79,7 @@ def fit(x: ArrayLike, start_means: ArrayLike) -> Mixture:
     """
     x, start = _checks.vector(x, "x"), _checks.vector(start_means, "start_means")
     if len(np.unique(start)) < len(start):
-        raise ValueError("start_means must all differ: EM never parts components that start equal.")
+        raise _Refusal("start_means must all differ: EM never parts components that start equal.")
     overall = gaussian.fit(x)
     # Equal values share their responsibilities, so each is visited once.
     z, counts = np.unique((x - overall.mean) / overall.sigma, return_counts=True)

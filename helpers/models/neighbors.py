@@ -7,6 +7,7 @@ order of the rows never matters.
 import numpy as np
 from numpy.typing import ArrayLike
 
+from helpers import _Refusal
 from helpers.models import _checks
 from helpers.models._checks import Indices, Vector
 from helpers.models._floats import unit
@@ -63,7 +64,7 @@ def locally_weighted(
     X = _checks.points(X, "X", X_train.shape[1])
     bandwidth = _checks.positive(bandwidth, "bandwidth")
     if (constant := X_train.min(axis=0) == X_train.max(axis=0)).any():
-        raise ValueError(
+        raise _Refusal(
             f"Column {constant.argmax()} of X_train is constant, so it has no slope. "
             "Leave it out: locally_weighted adds the intercept itself."
         )
@@ -80,9 +81,9 @@ def locally_weighted(
 def _sizes(ks: ArrayLike, rows: int) -> Indices:
     ks = _checks.vector(ks, "ks")
     if (wrong := (ks < 1) | (ks % 1 != 0)).any():
-        raise ValueError(f"k must be a whole number, at least 1, but got {ks[wrong][0]:g}.")
+        raise _Refusal(f"k must be a whole number, at least 1, but got {ks[wrong][0]:g}.")
     if ks.max() > rows:
-        raise ValueError(
+        raise _Refusal(
             f"k is {ks.max():g}, but there are only {rows} training rows. Choose k ≤ {rows}."
         )
     return ks.astype(np.intp)

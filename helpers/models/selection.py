@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from helpers import _Refusal
 from helpers.models import _checks
 from helpers.models._checks import Indices, Seed
 
@@ -21,6 +22,6 @@ def folds(n: int, count: int, seed: Seed) -> list[tuple[Indices, Indices]]:
     """`count` pairs (train, held_out) of row numbers. Every row is held out exactly once."""
     n, count = _checks.whole(n, "n", 2), _checks.whole(count, "count", 2)
     if count > n:
-        raise ValueError(f"count is {count}, but {n} rows can fill at most {n} folds.")
+        raise _Refusal(f"count is {count}, but {n} rows can fill at most {n} folds.")
     parts = np.array_split(_checks.generator(seed).permutation(n), count)
     return [(np.concatenate(parts[:i] + parts[i + 1 :]), parts[i]) for i in range(count)]

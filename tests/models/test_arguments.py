@@ -33,7 +33,6 @@ CALLS = [
     (linear.posterior, X, y, 1.0, 2.0),
     (linear.posterior(X, y, 1, 2).predictive_sigma, X),
     (linear.log_evidence, X, y, 1.0, 2.0),
-    (logistic.zero_one, y),
     (logistic.fit, X, y),
     (logistic.fit(X, y).predict_proba, X),
     (logistic.fit_map, X, y, 2.0),
@@ -150,8 +149,15 @@ def test_lists_pandas_and_read_only_arrays_give_the_same_in_silence(call, capsys
     ],
 )
 def test_an_impossible_request_is_refused_with_its_cause(cause, function, arguments):
-    with pytest.raises(ValueError, match=cause):
+    with pytest.raises(ValueError, match=cause) as refusal:
         function(*arguments)
+    assert refusal.value._render_traceback_() == [f"ValueError: {refusal.value}"]
+
+
+def test_separation_keeps_its_name_in_the_short_message():
+    with pytest.raises(logistic.SeparationError) as refusal:
+        logistic.fit([[-1], [1]], [0, 1])
+    assert refusal.value._render_traceback_() == [f"SeparationError: {refusal.value}"]
 
 
 def test_the_models_load_no_heavy_library():
