@@ -3,61 +3,54 @@
 import os
 from pathlib import Path
 
+from helpers.course._edition import edition_name, holds_worksheets, read_edition
 from helpers.course._errors import CourseError
-from helpers.course._files import notebook_bytes, write_whole
-from helpers.course._material import course_files
-from helpers.course._worksheet import BEGIN, read_worksheet
+from helpers.course._files import write_whole
+from helpers.course._record import Entry, Record, entry_for, same, write_record
 
 
-def copy_course(course: Path, folder: Path, *, worksheets: bool) -> None:
-    names = course_files(course)
-    _refuse_other_edition(course, folder, names, worksheets=worksheets)
-    # Make every file before writing one, so that a faulty notebook leaves no partial course.
-    contents = {name: _content(course / name, worksheets=worksheets) for name in names}
-    missing = [name for name in names if not os.path.lexists(folder / name)]
-    kept = [name for name in names if name not in missing]
+def copy_course(course: Path, folder: Path, record: Record, *, worksheets: bool) -> None:
+    worksheets = worksheets or holds_worksheets(course)
+    _refuse_other_edition(folder, record, worksheets=worksheets)
+    contents = read_edition(course, worksheets=worksheets)
+    entries = {name: entry_for(course / name, content) for name, content in contents.items()}
+    missing = [name for name in contents if not os.path.lexists(folder / name)]
+    kept = [name for name in contents if name not in missing]
+    differing = [name for name in kept if not same(_entry_of(folder / name), entries[name])]
+
+    record.worksheets = worksheets
+    record.files |= {name: entry for name, entry in entries.items() if name not in differing}
+    if folder.resolve() != course.resolve():
+        write_record(folder, record)
     for name in missing:
         write_whole(folder / name, contents[name])
 
-    edition = "worksheets" if worksheets else "with solutions"
+    edition = edition_name(worksheets=worksheets)
     print(f"The course ({edition}) is in {folder}: {len(missing)} copied, {len(kept)} kept.")
     if kept:
         for name in missing:
             print(f"  copied {name}, which was missing")
-    for name in kept:
-        if _read_kept(folder / name) != contents[name]:
-            print(f"  kept {name}, which differs from the course's")
+    for name in differing:
+        print(f"  kept {name}, which differs from the course's")
+    if any(not same(record.files.get(name), entries[name]) for name in differing):
+        print(
+            "The course has changed since this copy was made. To bring the changes in and keep "
+            f'your work, run: likelihood-lab update "{folder}"'
+        )
 
 
-def _content(path: Path, *, worksheets: bool) -> bytes:
-    if worksheets and path.suffix == ".ipynb":
-        return notebook_bytes(read_worksheet(path))
-    return path.read_bytes()
+def _entry_of(path: Path) -> Entry | None:
+    try:
+        return entry_for(path, path.read_bytes())
+    except (CourseError, OSError):  # A file that the student has broken must not lock them out.
+        return None
 
 
-def _read_kept(path: Path) -> bytes:
-    return path.read_bytes() if path.is_file() else b""
-
-
-def _refuse_other_edition(
-    course: Path, folder: Path, names: list[Path], *, worksheets: bool
-) -> None:
-    """Tell the edition from the notebooks themselves, so that a copy needs no marker file."""
-    solved = [
-        _has_solutions(folder / name)
-        for name in names
-        if name.suffix == ".ipynb" and _has_solutions(course / name) and (folder / name).is_file()
-    ]
-    # The majority decides: a student may paste a solution into a worksheet, or delete one.
-    if worksheets and solved.count(True) > solved.count(False):
+def _refuse_other_edition(folder: Path, record: Record, *, worksheets: bool) -> None:
+    if worksheets and record.worksheets is False:
         raise CourseError(
             f"{folder} holds the edition with solutions; leave out --worksheets, "
             "or name another folder"
         )
-    if not worksheets and solved.count(False) > solved.count(True):
+    if not worksheets and record.worksheets:
         raise CourseError(f"{folder} holds worksheets; add --worksheets, or name another folder")
-
-
-def _has_solutions(notebook: Path) -> bool:
-    # Bytes, not cells: a notebook that the student has broken must not stop the command.
-    return BEGIN.encode() in notebook.read_bytes()

@@ -1,6 +1,8 @@
 """Reading notebooks, and writing files so that none is ever left half written."""
 
+import hashlib
 import os
+import shutil
 from pathlib import Path
 
 import nbformat
@@ -10,14 +12,35 @@ from helpers.course._errors import CourseError
 
 
 def read_notebook(path: Path) -> NotebookNode:
+    return parse_notebook(path.read_bytes(), path)
+
+
+def parse_notebook(content: bytes, path: Path) -> NotebookNode:
     try:
-        notebook: NotebookNode = nbformat.read(path, as_version=4)
+        notebook: NotebookNode = nbformat.convert(nbformat.reader.reads(content), 4)
+        _give_ids(notebook)
         nbformat.validate(notebook)
     # nbformat answers JSON of the wrong shape with whatever error its own code runs into.
-    except (ValueError, AttributeError, TypeError, nbformat.ValidationError) as error:
+    except Exception as error:
         cause = str(error).partition("\n")[0]
         raise CourseError(f"{path} is not a valid notebook: {cause}") from error
     return notebook
+
+
+def _give_ids(notebook: NotebookNode) -> None:
+    """Some editors drop or repeat ids. nbformat would make up new ones at every reading."""
+    notebook.nbformat_minor = max(notebook.nbformat_minor, 5)
+    taken = set()
+    for cell in notebook.cells:
+        cell.id = cell.get("id") or digest(cell.source.encode())
+        while cell.id in taken:
+            cell.id = digest(cell.id.encode())
+        taken.add(cell.id)
+
+
+def digest(content: bytes) -> str:
+    """A short hash that does not depend on the platform's line endings."""
+    return hashlib.sha256(content.replace(b"\r\n", b"\n")).hexdigest()[:12]
 
 
 def notebook_bytes(notebook: NotebookNode) -> bytes:
@@ -30,6 +53,8 @@ def write_whole(path: Path, content: bytes) -> None:
     partial = path.with_name(f".{path.name}.{os.getpid()}.partial")
     try:
         partial.write_bytes(content)
+        if path.is_file():
+            shutil.copymode(path, partial)
         partial.replace(path)
     except OSError as error:
         raise CourseError(f"cannot write {path}: {error.strerror}") from error

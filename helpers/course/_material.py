@@ -2,6 +2,8 @@
 
 from pathlib import Path
 
+from helpers.course._errors import CourseError
+
 FRONT_PAGE = Path("notebooks/README.md")
 DATA_PAGE = Path("data/README.md")
 
@@ -13,12 +15,20 @@ def installed_course() -> Path:
     return here / "material" if (here / "material").is_dir() else here.parent.parent
 
 
-def course_files(course: Path) -> list[Path]:
+def course_files(course: Path) -> list[str]:
     """Every file of the course, relative to it, without checkpoints and caches."""
+    if not (course / "notebooks").is_dir():
+        raise CourseError(f"{course} is not a course: it has no folder named notebooks")
+    if not any(course.glob("notebooks/[!.]*.ipynb")):
+        raise CourseError(f"{course / 'notebooks'} holds no notebook")
     paths = (
         path.relative_to(course)
         for folder in ("notebooks", "data")
         for path in sorted((course / folder).rglob("*"))
         if path.is_file()
     )
-    return [path for path in paths if not any(part.startswith((".", "__")) for part in path.parts)]
+    return [
+        path.as_posix()
+        for path in paths
+        if not any(part.startswith((".", "__")) for part in path.parts)
+    ]

@@ -13,6 +13,7 @@ from nbformat import NotebookNode
 
 from helpers.course._errors import CourseError
 from helpers.course._files import notebook_bytes, read_notebook, write_whole
+from helpers.course._tasks import tagged, tasks_marked_in
 
 KERNEL = {"display_name": "Python 3 (ipykernel)", "language": "python", "name": "python3"}
 WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
@@ -31,6 +32,7 @@ def refresh(paths: Sequence[Path]) -> None:
             outcome = _refresh_file(file)
         finally:
             print(outcome, flush=True)
+        _warn_of_wrong_solutions(read_notebook(file))
 
 
 def _notebook_files(path: Path) -> list[Path]:
@@ -55,22 +57,38 @@ def _refresh_file(file: Path) -> str:
 
 
 def _run(file: Path, notebook: NotebookNode) -> None:
-    started: list[int] = []
     client = NotebookClient(
         notebook,
         # With no folder to look in, the only kernel is the Python that runs this command.
         km=AsyncKernelManager(kernel_spec_manager=KernelSpecManager(kernel_dirs=[])),
         force_raise_errors=True,
-        on_cell_start=lambda cell, cell_index: started.append(cell_index + 1),
     )
-    try:
-        client.execute(cwd=file.parent, cleanup_kc=True, stderr=subprocess.DEVNULL)
-    except (CellExecutionError, DeadKernelError) as error:
-        cell = notebook.cells[started[-1] - 1]
-        first_line = cell.source.strip().partition("\n")[0]
-        raise CourseError(
-            f"{file} is left as it was: cell {started[-1]} ({first_line}) {_cause(error)}"
-        ) from error
+    # `client.execute` would take Ctrl-C for itself, and end in an AssertionError.
+    with client.setup_kernel(cwd=file.parent, cleanup_kc=True, stderr=subprocess.DEVNULL):
+        for index, cell in enumerate(notebook.cells):
+            try:
+                client.execute_cell(cell, index, execution_count=client.code_cells_executed + 1)
+            except (CellExecutionError, DeadKernelError) as error:
+                raise CourseError(
+                    f"{file} is left as it was: "
+                    f"cell {index + 1} ({_first_line(cell.source)}) {_cause(error)}"
+                ) from error
+
+
+def _warn_of_wrong_solutions(notebook: NotebookNode) -> None:
+    for number, cell in enumerate(notebook.cells, start=1):
+        names = tasks_marked_in(cell)
+        texts = [
+            output.get("text") or output.get("data", {}).get("text/plain", "")
+            for output in cell.get("outputs", [])
+        ]
+        crosses = [line for text in texts for line in text.splitlines() if line.startswith("✗")]
+        if names and crosses and not tagged(cell, "example"):
+            print(f"Warning: cell {number}, task {', '.join(names)}: {crosses[0]}", flush=True)
+
+
+def _first_line(source: str) -> str:
+    return source.strip().partition("\n")[0]
 
 
 def _cause(error: CellExecutionError | DeadKernelError) -> str:

@@ -1,21 +1,25 @@
-"""The command line: its options, and one-line errors."""
+"""The command line: its options, and one-line errors.
+
+Each command imports its own modules. Jupyter's take seconds to load, and a Ctrl-C in that time
+should end in one line too.
+"""
 
 import argparse
+import io
 import sys
 from collections.abc import Sequence
 from pathlib import Path
 
-from helpers.course import _lab
-from helpers.course._copy import copy_course
 from helpers.course._errors import CourseError
-from helpers.course._export import export
 from helpers.course._material import installed_course
-from helpers.course._refresh import refresh
 
 
 def main(arguments: Sequence[str] | None = None) -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        # Redirected output on Windows is cp1252, which has no Ł and no ✗.
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
-        _run(sys.argv[1:] if arguments is None else arguments)
+        _run(list(sys.argv[1:] if arguments is None else arguments))
     except CourseError as error:
         sys.exit(f"likelihood-lab: {error}")
     except OSError as error:
@@ -24,20 +28,51 @@ def main(arguments: Sequence[str] | None = None) -> None:
         sys.exit("likelihood-lab: interrupted; no file is left half written")
 
 
-def _run(arguments: Sequence[str]) -> None:
-    options, others = _parser().parse_known_args(_lab.join_values(arguments))
-    if options.command == "start":
-        _lab.check_options(others)
-        copy_course(installed_course(), options.folder, worksheets=options.worksheets)
-        if not options.no_launch:
-            _lab.launch(options.folder, others)
-    elif others:
+def _run(arguments: list[str]) -> None:
+    if arguments[:1] == ["start"]:
+        _start(arguments)
+        return
+    options, others = _parser().parse_known_args(arguments)
+    if others:
         raise CourseError(f"{options.command} does not take {' '.join(others)}")
-    elif options.command == "export":
-        course = Path() if Path("notebooks").is_dir() else installed_course()
-        export(course, options.folder, worksheets=options.worksheets)
+    options.run(options)
+
+
+def _start(arguments: list[str]) -> None:
+    from helpers.course import _lab
+    from helpers.course._copy import copy_course
+    from helpers.course._record import read_record
+
+    options, others = _parser().parse_known_args(_lab.join_values(arguments))
+    _lab.check_options(others)
+    record = read_record(options.folder)
+    if record.course and not options.course and not record.course.is_dir():
+        print(f"{options.folder} was copied from {record.course}, which is not here to compare.")
     else:
-        refresh(options.paths)
+        record.course = options.course or record.course
+        course = _announce(record.course or installed_course())
+        copy_course(course, options.folder, record, worksheets=options.worksheets)
+    if not options.no_launch:
+        _lab.launch(options.folder, others)
+
+
+def _export(options: argparse.Namespace) -> None:
+    from helpers.course._export import export
+
+    course = options.course or (Path.cwd() if Path("notebooks").is_dir() else installed_course())
+    export(_announce(course), options.folder, worksheets=options.worksheets)
+
+
+def _refresh(options: argparse.Namespace) -> None:
+    from helpers.course._refresh import refresh
+
+    refresh(options.paths)
+
+
+def _announce(course: Path) -> Path:
+    which = "the installed course" if course == installed_course() else "the course"
+    print(f"Reading {which} in {course}", flush=True)
+    return course
 
 
 def _parser() -> argparse.ArgumentParser:
@@ -53,20 +88,33 @@ def _parser() -> argparse.ArgumentParser:
     starting.epilog = (
         "No file is ever overwritten. Other options, such as --port, go to JupyterLab."
     )
-    starting.add_argument(
-        "folder",
-        metavar="DIR",
-        type=Path,
-        nargs="?",
-        default="my-course",
-        help="default: my-course",
-    )
     starting.add_argument("--no-launch", action="store_true", help="only copy")
 
-    exporting = command("export", "Write an HTML handout per notebook, and an index, to DIR.")
-    exporting.epilog = "It reads ./notebooks if there is one, else the installed course."
-    exporting.add_argument("folder", metavar="DIR", type=Path)
+    for each in (starting,):
+        each.add_argument(
+            "folder",
+            metavar="DIR",
+            type=Path,
+            nargs="?",
+            default="my-course",
+            help="default: my-course",
+        )
 
+    exporting = command("export", "Write an HTML handout per notebook, and an index, to DIR.")
+    exporting.add_argument("folder", metavar="DIR", type=Path)
+    exporting.set_defaults(run=_export)
+
+    for each, default in (
+        (starting, "the course that DIR was copied from"),
+        (exporting, "this folder if it has notebooks/"),
+    ):
+        each.add_argument(
+            "--from",
+            dest="course",
+            metavar="COURSE",
+            type=lambda text: Path(text).resolve(),
+            help=f"a folder with notebooks/ and data/; default: {default}, else the installed one",
+        )
     for each in (starting, exporting):
         each.add_argument("--worksheets", action="store_true", help="leave the solutions out")
 
@@ -74,4 +122,5 @@ def _parser() -> argparse.ArgumentParser:
     refreshing.add_argument(
         "paths", metavar="PATH", type=Path, nargs="+", help="a notebook, or a folder of them"
     )
+    refreshing.set_defaults(run=_refresh)
     return parser

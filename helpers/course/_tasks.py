@@ -1,0 +1,41 @@
+"""Finding the tasks of a lesson from its cells alone, so that nobody keeps a list of them."""
+
+import re
+from collections.abc import Sequence
+
+from nbformat import NotebookNode
+
+# Patterns and not a parser, because a half-typed answer is still an answer.
+_WORKING = re.compile(r"\s*%%working[ \t]+(\w+)")
+_DEFINED = re.compile(r"^def (\w+)", re.MULTILINE)
+_CHECKED = re.compile(r"^(?:\w+\.)*check\(\s*(?:answer\s*=\s*)?(\w+)", re.MULTILINE)
+
+
+def find_tasks(cells: Sequence[NotebookNode]) -> list[tuple[str, NotebookNode]]:
+    """Each named working and each function that is given to `check`, with its cell."""
+    code = [
+        cell
+        for cell in cells
+        if cell.cell_type == "code" and not tagged(cell, "example") and not tagged(cell, "answer")
+    ]
+    checked = {name for cell in code for name in tasks_marked_in(cell)}
+    tasks = []
+    for cell in code:
+        if working := _WORKING.match(cell.source):
+            tasks.append((working[1], cell))
+        else:
+            tasks += [(name, cell) for name in _DEFINED.findall(cell.source) if name in checked]
+    return tasks
+
+
+def tasks_marked_in(cell: NotebookNode) -> list[str]:
+    working = _WORKING.match(cell.source)
+    return [working[1]] if working else _CHECKED.findall(cell.source)
+
+
+def is_working(cell: NotebookNode) -> bool:
+    return bool(cell.cell_type == "code" and cell.source.lstrip().startswith("%%working"))
+
+
+def tagged(cell: NotebookNode, tag: str) -> bool:
+    return tag in cell.metadata.get("tags", [])
