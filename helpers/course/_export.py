@@ -45,7 +45,7 @@ def export(course: Path, folder: Path, *, worksheets: bool) -> None:
 
 def _file_names(course: Path) -> dict[Path, str]:
     names = {course / FRONT_PAGE: INDEX}
-    data_page = {path: "about-the-data.html" for path in course.glob(DATA_PAGE.as_posix())}
+    data_page = dict.fromkeys(course.glob(DATA_PAGE.as_posix()), "about-the-data.html")
     for pattern in ("*.ipynb", "*.md"):
         for path in sorted(course.glob(f"notebooks/{pattern}")):
             if path in names or path.name.startswith((".", "__")):

@@ -4,6 +4,7 @@ import os
 from collections.abc import Sequence
 from pathlib import Path
 
+from jupyter_server import serverapp
 from jupyterlab.labapp import LabApp
 
 from helpers.course._errors import CourseError
@@ -25,7 +26,12 @@ def check_options(options: Sequence[str]) -> None:
     """JupyterLab only warns of an unknown option, so a mistyped --worksheets would slip by."""
     for option in options:
         name = option.partition("=")[0]
-        is_flag = name.startswith("-") and name.lstrip("-") in LabApp.flags
+        if name.endswith(("--notebook-dir", ".root_dir", ".notebook_dir")):
+            raise CourseError(f"start opens JupyterLab in DIR; name the folder without {name}")
+        if name == "--LabApp.default_url":
+            raise CourseError(f"start opens JupyterLab on the front page; leave out {name}")
+        # Two programs read the options of `jupyter lab`, and each has some of its own.
+        is_flag = name.startswith("-") and name.lstrip("-") in {*LabApp.flags, *serverapp.flags}
         if not is_flag and not _awaits_value(name):
             raise CourseError(f"neither start nor JupyterLab takes {option}")
 
@@ -44,4 +50,5 @@ def launch(folder: Path, options: Sequence[str]) -> None:
 
 def _awaits_value(argument: str) -> bool:
     name = argument.removeprefix("--")
-    return name != argument and "=" not in name and ("." in name or name in LabApp.aliases)
+    is_known = "." in name or name in {*LabApp.aliases, *serverapp.aliases}
+    return name != argument and "=" not in name and is_known

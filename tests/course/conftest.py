@@ -5,6 +5,7 @@ import pytest
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_output
 
 from helpers.course import cli
+from helpers.course._record import RECORD
 
 TASK = '''def double(x):
     """Twice x."""
@@ -69,7 +70,8 @@ def refusal():
 @pytest.fixture
 def files_in():
     def read(folder):
-        files = (path for path in folder.rglob("*") if path.is_file())
+        """All but the copy's record of its origin."""
+        files = (path for path in folder.rglob("*") if path.is_file() and path.name != RECORD)
         return {path.relative_to(folder).as_posix(): path.read_bytes() for path in files}
 
     return read

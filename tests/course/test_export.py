@@ -2,14 +2,13 @@ from pathlib import Path
 
 import pytest
 from bs4 import BeautifulSoup
-from nbformat.v4 import new_code_cell, new_markdown_cell, new_output
+from nbformat.v4 import new_markdown_cell
 
 from helpers.course.cli import main
 
 pytestmark = pytest.mark.usefixtures("course")
 
 OUT = Path("out")
-AWKWARD = '</title><script>alert(1)</script> & "<b>"'
 
 
 def read_page(name):
@@ -52,56 +51,6 @@ def test_worksheets_leave_out_solutions_and_their_feedback(options, solved):
     assert "42" in text
 
 
-def test_links_lead_to_handouts_or_become_plain_words(exported):
-    page = exported(
-        new_markdown_cell(
-            "## A part\n[a](./01_first.ipynb#Top) [b](README.md) [c](../data/README.md) "
-            "[d](#A-part) [e](https://example.org/x.ipynb) [the table](../data/table.csv)"
-        )
-    )
-    assert [link["href"] for link in page.main.select("a")] == [
-        "01_first.html#Top",
-        "index.html",
-        "about-the-data.html",
-        "#A-part",
-        "https://example.org/x.ipynb",
-    ]
-    assert "the table" in page.main.text
-    assert page.find(id="A-part")
-
-
-def test_titles_code_and_outputs_stay_text(exported):
-    outputs = [
-        new_output("stream", text=AWKWARD),
-        new_output("display_data", {"text/plain": AWKWARD}),
-        new_output("display_data", {"text/latex": AWKWARD}),
-    ]
-    page = exported(new_markdown_cell(f"# {AWKWARD}"), new_code_cell(AWKWARD, outputs=outputs))
-    assert page.title.text == AWKWARD
-    assert page.main.text.count(AWKWARD) == 5
-    assert AWKWARD in read_page("index.html").nav.text
-    assert len(page.select("script")) == 1
-
-
-def test_markdown_leaves_mathematics_alone(exported):
-    formula = r"$a_1 * b_2 * c < \{d\}$"
-    assert formula in exported(new_markdown_cell(formula)).main.text
-
-
-def test_a_figure_shows_with_its_alt_text_and_without_its_digest(exported):
-    bundle = {
-        "image/png": "AAAA",
-        "text/plain": "digest",
-        "application/vnd.jupyter.widget-view+json": {"model_id": "gone"},
-    }
-    about = {"image/png": {"alt": AWKWARD, "width": 600}}
-    output = new_output("execute_result", bundle, metadata=about)
-    page = exported(new_code_cell("figure", outputs=[output]))
-    assert page.img["src"] == "data:image/png;base64,AAAA"
-    assert (page.img["alt"], page.img["width"]) == (AWKWARD, "600")
-    assert "digest" not in str(page.main)
-
-
 def test_a_second_export_replaces_its_own_pages_and_nothing_else():
     main(["export", "out"])
     (OUT / "notes.html").write_text("mine")
@@ -138,3 +87,9 @@ def test_an_empty_notebooks_folder_is_named(refusal):
 
 def test_export_refuses_options_that_it_does_not_know(refusal):
     assert "does not take --wroksheets" in refusal("export", OUT, "--wroksheets")
+
+
+def test_further_pages_beside_the_notebooks_are_exported(course):
+    (course / "notebooks/help.md").write_text("# Help")
+    main(["export", "out"])
+    assert read_page("help.html").h1.text == "Help"

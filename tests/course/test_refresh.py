@@ -1,4 +1,6 @@
 import json
+import os
+import subprocess
 import sys
 
 import nbformat
@@ -6,6 +8,8 @@ import pytest
 from nbformat.v4 import new_code_cell
 
 from helpers.course.cli import main
+
+QUOTED = b'{"nbformat": 4, "nbformat_minor": "5", "metadata": {}, "cells": []}'
 
 
 def test_outputs_are_clean_and_a_second_run_changes_nothing(tmp_path, write_notebook, capsys):
@@ -71,7 +75,7 @@ def test_an_edit_saved_meanwhile_is_not_lost(tmp_path, write_notebook, refusal):
     assert path.read_text() == "edited"
 
 
-@pytest.mark.parametrize("content", [None, b"", b"[]", b"{}", b"\xff", b'{"nbformat": 4}'])
+@pytest.mark.parametrize("content", [None, b"", b"[]", b"{}", b"\xff", b'{"nbformat": 4}', QUOTED])
 def test_a_bad_path_is_named_before_anything_runs(tmp_path, write_notebook, refusal, content):
     good, bad = write_notebook(tmp_path / "good.ipynb", "1"), tmp_path / "bad.ipynb"
     before = good.read_bytes()
@@ -83,3 +87,49 @@ def test_a_bad_path_is_named_before_anything_runs(tmp_path, write_notebook, refu
 
 def test_a_folder_without_notebooks_is_named(tmp_path, refusal):
     assert refusal("refresh", tmp_path).endswith(f"{tmp_path} holds no notebook")
+
+
+def test_a_solution_that_gets_a_cross_is_named_and_the_mode_stays(tmp_path, write_notebook, capsys):
+    path = write_notebook(
+        tmp_path / "a.ipynb",
+        "def check(answer): print(answer)\n"
+        "def working(line, cell):\n"
+        "    display({'text/html': '<p>', 'text/plain': cell}, raw=True)\n"
+        "get_ipython().register_magic_function(working, 'cell')\n"
+        "right, wrong = '✓ Correct', '✗ Not yet'",
+        "check(right)",
+        "check(wrong)",
+        "%%working rate\n✗ Line 2",
+        new_code_cell("check(wrong)", metadata={"tags": ["example"]}),
+    )
+    path.chmod(0o600)
+    mode = path.stat().st_mode
+    main(["refresh", str(path)])
+    assert capsys.readouterr().out.splitlines()[1:] == [
+        "Warning: cell 3, task wrong: ✗ Not yet",
+        "Warning: cell 4, task rate: ✗ Line 2",
+    ]
+    assert path.stat().st_mode == mode
+
+
+@pytest.mark.skipif(os.name == "nt", reason="Windows cannot send Ctrl-C to one process")
+def test_ctrl_c_in_a_cell_ends_in_one_line(tmp_path, write_notebook):
+    path = write_notebook(
+        tmp_path / "a.ipynb",
+        "import os, signal, time\nos.kill(os.getppid(), signal.SIGINT)\ntime.sleep(60)",
+    )
+    before = path.read_bytes()
+    # A shell starts its background jobs with Ctrl-C ignored, and their children inherit that.
+    program = (
+        "import signal; signal.signal(signal.SIGINT, signal.default_int_handler)\n"
+        "from helpers.course.cli import main; main()"
+    )
+    run = subprocess.run([sys.executable, "-c", program, "refresh", path], capture_output=True)
+    assert run.stderr == b"likelihood-lab: interrupted; no file is left half written\n"
+    assert path.read_bytes() == before
+
+
+def test_nothing_slow_is_loaded_before_ctrl_c_can_be_answered():
+    program = "import sys, helpers.course.cli; print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", program], text=True).split()
+    assert not {"nbformat", "jupyterlab", "numpy"} & set(loaded)

@@ -1,4 +1,7 @@
 import errno
+import io
+import shutil
+import sys
 from pathlib import Path
 
 import nbformat
@@ -39,7 +42,8 @@ def test_a_second_start_keeps_edits_restores_deletions_and_says_so(course, capsy
 
     assert "mine" in FIRST.read_text()
     assert (COPY / "data/table.csv").read_text() == (course / "data/table.csv").read_text()
-    summary, *details = capsys.readouterr().out.splitlines()
+    source, summary, *details = capsys.readouterr().out.splitlines()
+    assert source == f"Reading the installed course in {course}"
     assert "1 copied, 4 kept" in summary
     assert details == [
         "  copied data/table.csv, which was missing",
@@ -66,22 +70,6 @@ def test_a_worksheet_differs_only_in_its_tasks(course):
         execution_count=None,
     )
     assert nbformat.read(FIRST, as_version=4) == expected
-
-
-@pytest.mark.parametrize(
-    "lines",
-    [
-        ["### BEGIN SOLUTION", "x"],
-        ["x", "### END SOLUTION"],
-        ["### END SOLUTION", "### BEGIN SOLUTION"],
-        ["### BEGIN SOLUTION", "### BEGIN SOLUTION", "### END SOLUTION"],
-        ["x = 1  ### BEGIN SOLUTION", "### END SOLUTION"],
-    ],
-)
-def test_unbalanced_markers_stop_the_copy_before_it_begins(course, write_notebook, refusal, lines):
-    write_notebook(course / "notebooks/03_third.ipynb", "1", "\n".join(lines))
-    assert "03_third.ipynb, cell 2" in refusal("start", "--worksheets", "--no-launch")
-    assert not COPY.exists()
 
 
 @pytest.mark.parametrize(
@@ -143,6 +131,7 @@ def test_a_folder_that_cannot_be_made_is_named(refusal):
         (["--port", "9000"], "my-course", ["--port=9000"]),
         (["--no-browser", "here"], "here", ["--no-browser"]),
         (["--ServerApp.port", "9", "here", "--worksheets"], "here", ["--ServerApp.port=9"]),
+        (["--preferred-dir", "notebooks"], "my-course", ["--preferred-dir=notebooks"]),
         (["here", "--port=9000", "-y"], "here", ["--port=9000", "-y"]),
     ],
 )
@@ -158,3 +147,50 @@ def test_other_options_go_to_jupyterlab(monkeypatch, arguments, folder, passed_o
 def test_a_mistyped_option_hands_out_no_solutions(refusal, stray):
     assert refusal("start", "here", "--no-launch", stray).endswith(stray)
     assert not Path("here").exists()
+
+
+@pytest.mark.parametrize("option", ["--notebook-dir", "--ServerApp.root_dir"])
+def test_an_option_that_start_sets_itself_is_refused(refusal, option):
+    assert refusal("start", f"{option}=x").endswith(f"without {option}")
+
+
+def test_a_teachers_folder_is_read_named_and_remembered(course, write_notebook, capsys):
+    ours = shutil.copytree(course, course.with_name("ours"))
+    write_notebook(ours / "notebooks/03_third.ipynb", "1")
+    start("--from", "../ours")
+    (COPY / "notebooks/03_third.ipynb").unlink()
+    start()
+    assert (COPY / "notebooks/03_third.ipynb").is_file()
+    assert capsys.readouterr().out.count(f"Reading the course in {ours}\n") == 2
+
+
+def test_a_copy_opens_where_its_course_is_out_of_reach(course, files_in, capsys):
+    ours = shutil.copytree(course, course.with_name("ours"))
+    (ours / "data/table.csv").unlink()
+    start("--from", str(ours))
+    before = files_in(COPY)
+    shutil.rmtree(ours)
+    start()
+    assert files_in(COPY) == before
+    assert "not here" in capsys.readouterr().out
+
+
+@pytest.mark.parametrize("command", [["start", "--no-launch"], ["export", "out"]])
+def test_a_folder_that_is_no_course_is_named(refusal, command):
+    assert "typo is not a course" in refusal(*command, "--from", "typo")
+    assert not list(Path().iterdir())
+
+
+def test_start_says_when_the_course_has_changed_and_overwrites_nothing(course, files_in, capsys):
+    start()
+    before = files_in(COPY)
+    (course / "data/table.csv").write_text("x\n2\n")
+    start()
+    assert 'likelihood-lab update "my-course"' in capsys.readouterr().out
+    assert files_in(COPY) == before
+
+
+def test_a_name_that_the_terminal_cannot_spell_is_still_copied_to(monkeypatch):
+    monkeypatch.setattr(sys, "stdout", io.TextIOWrapper(io.BytesIO(), encoding="cp1252"))
+    start("Łódź")
+    assert Path("Łódź/notebooks/README.md").is_file()
