@@ -1,14 +1,18 @@
 """The second half of `start`: open JupyterLab on the front page."""
 
 import os
+import re
 from collections.abc import Sequence
 from pathlib import Path
 
 from jupyter_server import serverapp
+from jupyterlab.commands import get_user_settings_dir
 from jupyterlab.labapp import LabApp
 
 from helpers.course._errors import CourseError
 from helpers.course._material import FRONT_PAGE
+
+_DECK_SETTINGS = Path("@deathbeds/jupyterlab-deck/plugin.jupyterlab-settings")
 
 
 def join_values(arguments: Sequence[str]) -> list[str]:
@@ -39,6 +43,7 @@ def check_options(options: Sequence[str]) -> None:
 def launch(folder: Path, options: Sequence[str]) -> None:
     # Otherwise a kernel named python3 in the user's home could stand in for this environment's.
     os.environ["JUPYTER_PREFER_ENV_PATH"] = "1"
+    _leave_slides()
     LabApp.launch_instance(  # type: ignore[no-untyped-call]
         [
             f"--ServerApp.root_dir={folder.resolve()}",
@@ -46,6 +51,16 @@ def launch(folder: Path, options: Sequence[str]) -> None:
             *options,
         ]
     )
+
+
+def _leave_slides() -> None:
+    """The deck records in the user's settings that it is on, and so outlives a stopped server."""
+    file = Path(get_user_settings_dir()) / _DECK_SETTINGS
+    if file.is_file():
+        # The file is JSON with comments, and may hold the user's own style presets.
+        settings, changes = re.subn(rb'("active"\s*:\s*)true', rb"\1false", file.read_bytes())
+        if changes:
+            file.write_bytes(settings)
 
 
 def _awaits_value(argument: str) -> bool:

@@ -6,18 +6,23 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.colors import LinearSegmentedColormap
 
+from ._labels import LINE, most_lines, wrapped
 from ._picture import Picture
 from ._slider import Control, Slider
 from ._style import Array, Curve, panels, span, styled
 
 _SHADES = LinearSegmentedColormap.from_list("classes", ["#bfe0f5", "white", "#f5c26b"])
+_OUTCOMES = ("y = 0", "y = 1")
 
 
-def _points(axes: Axes, x: Array, y: Array, labels: Array) -> None:
+def _points(
+    axes: Axes, x: Array, y: Array, labels: Array, outcomes: Sequence[str] = _OUTCOMES
+) -> None:
     size = 80 if len(x) < 30 else 24
     one = labels == 1
-    axes.scatter(x[~one], y[~one], size, "none", edgecolors="#555555", label="y = 0")
-    axes.scatter(x[one], y[one], 1.6 * size, "#222222", marker="^", linewidths=0, label="y = 1")
+    first, second = (wrapped(name, 2.6) for name in outcomes)
+    axes.scatter(x[~one], y[~one], size, "none", edgecolors="#555555", label=first)
+    axes.scatter(x[one], y[one], 1.6 * size, "#222222", marker="^", linewidths=0, label=second)
 
 
 @styled
@@ -28,10 +33,12 @@ def classes(
     *,
     names: Sequence[str],
     alt: str,
+    outcomes: Sequence[str] = _OUTCOMES,
 ) -> Picture:
     """The points over a map of `probability`, which takes rows of inputs, with a line at 1/2.
 
     Inputs after the second are held at their means. A single input is drawn against the label.
+    `outcomes` names the labels 0 and 1.
     """
     figure, (axes,) = panels()
     single = inputs.shape[1] == 1
@@ -42,11 +49,17 @@ def classes(
     chances = probability(rows).reshape(across.shape)
     frame = (across.min(), across.max(), up.min(), up.max())
     image = axes.imshow(chances, _SHADES, vmin=0, vmax=1, origin="lower", extent=frame)
-    figure.colorbar(image, label="P(y = 1)", pad=0.02)
+    figure.colorbar(image, label=wrapped(f"P({outcomes[1]})", 2.4), pad=0.02)
     if chances.min() < 0.5 < chances.max():
         axes.contour(across, up, chances, [0.5], colors="#222222")
-    _points(axes, x, y, labels)
-    axes.set(xlabel=names[0], ylabel="y" if single else names[1], aspect="auto", title=" ")
+    _points(axes, x, y, labels, outcomes)
+    held = "\nother inputs are held at their means" if inputs.shape[1] > 2 else ""
+    xlabel, ylabel = wrapped(names[0], 6) + held, "y" if single else wrapped(names[1], 2.4)
+    axes.set(xlabel=xlabel, ylabel=ylabel, aspect="auto")
+    if single:
+        axes.set_yticks([0, 1])
+    extra_lines = most_lines([xlabel]) + most_lines(wrapped(name, 2.6) for name in outcomes) - 2
+    figure.set_figheight(figure.get_figheight() + LINE * extra_lines)
     axes.legend(loc="lower right", bbox_to_anchor=(1, 1), ncols=2, borderpad=0, borderaxespad=0.3)
     return Picture(figure, alt)
 

@@ -6,6 +6,7 @@ import numpy as np
 from matplotlib.ticker import MaxNLocator
 from numpy.typing import ArrayLike
 
+from ._labels import wrapped
 from ._picture import Picture
 from ._slider import Control, Slider
 from ._style import (
@@ -48,7 +49,7 @@ def curves(
     if x.dtype.kind == "i":
         axes.xaxis.set_major_locator(MaxNLocator("auto", integer=True, steps=[1, 2, 5, 10]))
     log_scale(axes, log)
-    axes.set(xlabel=xlabel, ylabel=ylabel, title=title, xmargin=0.015, ymargin=0.08)
+    axes.set(xlabel=xlabel, ylabel=ylabel, title=wrapped(title, 6), xmargin=0.015, ymargin=0.08)
     mark(axes, marks or {})
     label_ends(axes, lines)
     return Picture(figure, alt)

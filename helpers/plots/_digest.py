@@ -6,7 +6,8 @@ from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.collections import PathCollection
+from matplotlib.category import StrCategoryLocator
+from matplotlib.collections import PathCollection, QuadMesh
 from matplotlib.colors import to_hex
 from matplotlib.figure import Figure
 from matplotlib.ticker import FixedLocator
@@ -22,6 +23,9 @@ def digest(figure: Figure) -> str:
             x, y = np.asarray(points, dtype=float).reshape(-1, 2).T
             summaries = _summary(x, axes.get_xscale()), _summary(y, axes.get_yscale())
             rows.append(f"{kind} x {summaries[0]} y {summaries[1]}")
+        for collection in axes.collections:
+            if (shades := collection.get_array()) is not None:
+                rows.append(f"shades {_summary(shades)}")
         for image in axes.images:
             frame = _summary([*image.get_extent(), *image.get_clim()])
             rows.append(f"image {_summary(image.get_array())} in {frame}")
@@ -34,6 +38,8 @@ def _drawn(axes: Axes) -> Iterator[tuple[str, Any]]:
     for collection in axes.collections:
         if isinstance(collection, PathCollection):
             yield "points", collection.get_offsets()
+        elif isinstance(collection, QuadMesh):
+            yield "mesh", collection.get_coordinates()
         else:
             outlines = [np.asarray(path.vertices) for path in collection.get_paths()]
             yield "outline", np.concatenate([np.empty((0, 2)), *outlines])
@@ -44,14 +50,16 @@ def _drawn(axes: Axes) -> Iterator[tuple[str, Any]]:
 
 def _wording(axes: Axes) -> int:
     """Words and colours carry no rounding noise, so a hash is safe for them."""
-    words = [axes.get_title(side) for side in ("left", "center")]
+    words = [axes.get_title(side) for side in ("left", "center", "right")]
+    words += [text.get_text() for text in axes.figure.texts]
     words += [axes.get_xlabel(), axes.get_ylabel(), axes.get_xscale(), axes.get_yscale()]
     words += [text.get_text() for text in axes.texts]
     words += [to_hex(line.get_color()) for line in axes.lines]
     if legend := axes.get_legend():
         words += [text.get_text() for text in legend.get_texts()]
-    if isinstance(axes.xaxis.get_major_locator(), FixedLocator):
-        words += [text.get_text() for text in axes.get_xticklabels()]
+    for axis in (axes.xaxis, axes.yaxis):
+        if isinstance(axis.get_major_locator(), FixedLocator | StrCategoryLocator):
+            words += [text.get_text() for text in axis.get_ticklabels()]
     return zlib.crc32("\n".join(words).encode())
 
 

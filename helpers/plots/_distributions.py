@@ -1,15 +1,14 @@
-"""Histograms with fitted densities, and bars side by side."""
+"""Histograms with fitted densities."""
 
-from collections.abc import Callable, Mapping, Sequence
-from itertools import cycle
+from collections.abc import Callable, Mapping
 
 import numpy as np
 from matplotlib.axes import Axes
-from numpy.typing import ArrayLike
 
-from ._picture import Picture
+from ._labels import LINE, most_lines, wrapped
+from ._picture import Picture, PlotError
 from ._slider import Control, Slider
-from ._style import MLE, Array, Curve, looks, panels, side_legend, span, styled
+from ._style import MLE, WIDTH, Array, Curve, panels, span, styled
 
 MAX_PANELS = 16
 
@@ -26,49 +25,36 @@ def histograms(
     samples: Mapping[str, Array], densities: Mapping[str, Curve], *, xlabel: str, alt: str
 ) -> Picture:
     """One panel per sample, under its density. A density with several columns is a mixture."""
-    if len(samples) > MAX_PANELS:
-        raise ValueError(
-            f"{len(samples)} samples do not fit in a figure; the most is {MAX_PANELS}."
+    if not 0 < len(samples) <= MAX_PANELS:
+        raise PlotError(
+            f"{len(samples)} samples do not fit in a figure, which holds 1 to {MAX_PANELS}."
         )
-    figure, grid = panels(len(samples), share=True)
     everything = np.concatenate(list(samples.values()))
-    x = span(everything, 0.05)
-    for axes, (name, sample) in zip(grid, samples.items(), strict=True):
-        _histogram(axes, sample, everything)
+    # On one scale, a narrow sample would be a spike and would flatten all the others.
+    one_scale = all(np.ptp(sample) >= np.ptp(everything) / 6 for sample in samples.values())
+    columns = min(len(samples), 4 if one_scale else 3)
+    figure, grid = panels(len(samples), share=one_scale, columns=columns)
+    room = (WIDTH - 1.2) / columns - (0.1 if one_scale else 0.6)
+    titles = [wrapped(name, room) for name in samples]
+    for axes, title, (name, sample) in zip(grid, titles, samples.items(), strict=True):
+        extent = everything if one_scale else sample
+        _histogram(axes, sample, extent)
+        x = span(extent, 0.05)
         density = densities[name](x).reshape(len(x), -1)
         axes.plot(x, density.sum(axis=1), **MLE)
         if density.shape[1] > 1:
             axes.plot(x, density, color="#222222", linestyle="--", linewidth=1.5)
-        axes.set(title=name, xlabel=xlabel, ylabel="probability density")
-        axes.label_outer()
-    return Picture(figure, alt)
-
-
-@styled
-def bars(
-    categories: Sequence[str],
-    series: Mapping[str, ArrayLike],
-    *,
-    xlabel: str,
-    ylabel: str,
-    alt: str,
-    digits: int = 1,
-) -> Picture:
-    """A group of bars per category. Values are written out, so that a zero can be seen."""
-    figure, (axes,) = panels()
-    width = 0.84 / len(series)
-    hatches = cycle(["", "//", ".."])
-    for place, (label, look) in enumerate(looks(series).items()):
-        centres = np.arange(len(categories)) + (place + 0.5) * width - 0.42
-        drawn = axes.bar(centres, series[label], width, color=look["color"], edgecolor="white")
-        hatch = next(hatches)
-        for bar in drawn:
-            bar.set_hatch(hatch)
-        if len(categories) * len(series) <= 15:
-            axes.bar_label(drawn, fmt=f"%.{digits}f", fontsize=12)
-    axes.set_xticks(range(len(categories)), categories, rotation=90 * (len(categories) > 8))
-    axes.set(xlabel=xlabel, ylabel=ylabel, ymargin=0.12)
-    side_legend(axes, dict(zip(series, axes.containers, strict=True)))
+        axes.set_title(title)
+    for axes in grid[-columns:]:
+        axes.tick_params(labelbottom=True)
+    rows = -(-len(grid) // columns)
+    figure.set_figheight(figure.get_figheight() + rows * LINE * (most_lines(titles) - 1))
+    if len(grid) == 1:
+        grid[0].set(xlabel=xlabel, ylabel="probability density")
+    else:
+        scales = "" if one_scale else "\neach panel has its own scale"
+        figure.supxlabel(wrapped(xlabel, WIDTH - 1) + scales)
+        figure.supylabel("probability density")
     return Picture(figure, alt)
 
 

@@ -1,24 +1,86 @@
-"""Showing a figure: a PNG for the reader, alt text for a screen reader, a digest for nbval."""
+"""Showing a figure: a PNG for the reader, a description for a screen reader, a digest for nbval."""
 
+from html import escape
 from io import BytesIO
 from typing import Any
 
+from IPython.display import publish_display_data
+from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 
 from ._digest import digest
+from ._labels import fit_labels
+from ._style import DPI, restyle, styled
 
 Bundle = tuple[dict[str, Any], dict[str, Any]]
 
+# Out of sight, since a description can give away what the lesson asks the reader to predict.
+_UNSEEN = "width: 1px; height: 1px; overflow: hidden; white-space: nowrap"
+
+
+class PlotError(ValueError):
+    """A figure that cannot be drawn as asked."""
+
+    def _render_traceback_(self) -> list[str]:
+        return [f"PlotError: {self}"]
+
 
 class Picture:
+    """A figure as it was when the picture was made. To see a change to `figure`, `show` it."""
+
     def __init__(self, figure: Figure, alt: str) -> None:
-        if not alt.strip():
-            raise ValueError("alt must say what the figure shows, for readers who cannot see it.")
-        buffer = BytesIO()
-        figure.savefig(buffer, format="png", dpi=150, metadata={"Software": None})
-        self._png = buffer.getvalue()
+        check_figure(figure, alt)
+        self.figure, self.alt = figure, alt
+        _take_from_pyplot(figure)
+        fit_labels(figure)
+        self._png = _as_png(figure)
         self._digest = digest(figure)
-        self._metadata = {"alt": alt, "width": round(100 * figure.get_figwidth())}
+        self._metadata = {"alt": alt, "width": round(DPI * figure.get_figwidth())}
 
     def _repr_mimebundle_(self, **_: Any) -> Bundle:
         return {"image/png": self._png, "text/plain": self._digest}, {"image/png": self._metadata}
+
+    def _ipython_display_(self) -> None:
+        # JupyterLab ignores an image's alt, so the description is an output of its own.
+        description = {"text/html": spoken(f"Figure: {self.alt}")}
+        for bundle in (self._repr_mimebundle_(), (description, {})):
+            publish_display_data(*bundle)  # type: ignore[no-untyped-call]
+
+
+def show(figure: Figure, alt: str) -> Picture:
+    """Any Matplotlib figure as one of the course's. `alt` says in a sentence what it shows."""
+    check_figure(figure, alt)
+    restyle(figure)
+    return Picture(figure, alt)
+
+
+def check_figure(figure: object, alt: object) -> None:
+    if not isinstance(figure, Figure):
+        raise PlotError(
+            f"figure must be a Matplotlib Figure, not {type(figure).__name__}. Pass the first"
+            " result of plt.subplots(), or the .figure of an Axes or of a picture."
+        )
+    if not isinstance(alt, str) or not alt.strip():
+        raise PlotError("alt must say what the figure shows, for readers who cannot see it.")
+
+
+def spoken(text: str, role: str = "note") -> str:
+    """HTML that only a screen reader presents. MathJax skips <code>, so a $ stays a $."""
+    words = f"<code>{escape(text, quote=False)}</code>"
+    return f'<div class="figure-description" role="{role}" style="{_UNSEEN}">{words}</div>'
+
+
+def _take_from_pyplot(figure: Figure) -> None:
+    """Otherwise the notebook would show the figure once more, at the end of the cell."""
+    if figure.canvas.manager is not None:
+        from matplotlib import pyplot
+
+        pyplot.close(figure)
+    FigureCanvasAgg(figure)
+
+
+@styled
+def _as_png(figure: Figure) -> bytes:
+    buffer = BytesIO()
+    figure.savefig(buffer, format="png", dpi=1.5 * DPI, metadata={"Software": None})
+    return buffer.getvalue()

@@ -8,6 +8,7 @@ from matplotlib.figure import Figure
 from matplotlib.image import AxesImage
 from numpy.typing import NDArray
 
+from ._labels import wrapped
 from ._picture import Picture
 from ._slider import Control, Slider
 from ._style import BAYES, MLE, Array, Curve, Look, panels, styled
@@ -36,9 +37,9 @@ def _triangle(axes: Axes, shades: Array, corners: Sequence[str]) -> AxesImage:
     image = axes.imshow(shades, "YlOrBr", origin="lower", extent=(0, 1, 0, _TOP))
     image.set(clim=_DECADES, interpolation="nearest")
     axes.plot(*_CORNERS[[0, 1, 2, 0]].T, color="#222222", linewidth=1.5)
-    places = [(-0.05, -0.12, "left"), (1.05, -0.12, "right"), (0.5, _TOP + 0.05, "center")]
+    places = [(-0.05, -0.04, "left"), (1.05, -0.04, "right"), (0.5, _TOP + 0.05, "center")]
     for name, (x, y, side) in zip(corners, places, strict=True):
-        axes.text(x, y, name, ha=side)
+        axes.text(x, y, wrapped(name, 1.2), ha=side, va="baseline" if y > 0 else "top")
     axes.set(xlim=(-0.08, 1.08), ylim=(-0.16, _TOP + 0.16))
     axes.set_axis_off()
     return image
@@ -56,7 +57,7 @@ def simplex(log_densities: Mapping[str, Curve], *, corners: Sequence[str], alt: 
     figure, grid = panels(len(log_densities))
     for axes, (title, log_density) in zip(grid, log_densities.items(), strict=True):
         image = _triangle(axes, _shades(log_density, 240), corners)
-        axes.set_title(title, loc="center")
+        axes.set_title(wrapped(title, 7 / min(len(grid), 4)), loc="center")
     _colour_bar(figure, image, grid)
     return Picture(figure, alt)
 

@@ -11,15 +11,20 @@ from matplotlib.axes import Axes
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
+from matplotlib.text import Text
 from matplotlib.ticker import NullFormatter
 from numpy.typing import NDArray
+
+from ._labels import LINE, place_of, wrapped
 
 Array = NDArray[np.floating[Any]]
 Curve = Callable[[Array], Array]
 Look = dict[str, Any]
 
 # With a few lines of code above it, a figure this size fills a 1280 × 720 slide.
-WIDTH, HEIGHT = 8.8, 3.3
+WIDTH, HEIGHT, DPI = 8.8, 3.3, 100
+TYPE_SIZE = 13  # points, which is 18 pixels
+_BESIDE = 2.25  # inches for a curve's name
 
 DATA: Look = {"color": "#8c8c8c"}
 MLE: Look = {"color": "#0072b2", "linestyle": "-"}
@@ -45,17 +50,22 @@ _OTHERS: list[Look] = [
     {"color": "#6b6b6b", "linestyle": (0, (7, 2))},
 ]
 
-_SETTINGS = {
-    "font.size": 13,
+# For plt.style.use, and so for any figure that a reader draws.
+STYLE: Look = {
+    "figure.figsize": (WIDTH, HEIGHT),
+    "figure.constrained_layout.use": True,
+    "figure.labelsize": TYPE_SIZE,
+    "font.size": TYPE_SIZE,
     "axes.titlesize": 13.5,
     "axes.titlelocation": "left",
     "axes.spines.top": False,
     "axes.spines.right": False,
     "axes.formatter.useoffset": False,
+    "axes.prop_cycle": "cycler(color=['#0072b2', '#d55e00', '#007f5f', '#b5508a', '#b87d00'])",
     "lines.linewidth": 2.4,
     "legend.frameon": False,
-    "text.parse_math": False,  # a column named $5_a is text
 }
+_NO_MATHEMATICS = {"text.parse_math": False}  # a column named $5_a is text
 
 P = ParamSpec("P")
 R = TypeVar("R")
@@ -66,16 +76,38 @@ def styled(draw: Callable[P, R]) -> Callable[P, R]:
 
     @wraps(draw)
     def in_style(*args: P.args, **kwargs: P.kwargs) -> R:
-        with matplotlib.style.context(_SETTINGS, after_reset=True):
+        with matplotlib.style.context(STYLE | _NO_MATHEMATICS, after_reset=True):
             return draw(*args, **kwargs)
 
     return in_style
 
 
-def panels(count: int = 1, share: bool = False) -> tuple[Figure, list[Axes]]:
-    columns = min(count, 4)
+def restyle(figure: Figure) -> None:
+    """Give a figure that was drawn without STYLE its size, type and frame. Colours are kept."""
+    places = [place_of(axes) for axes in figure.axes]
+    if tuple(figure.get_size_inches()) == tuple(matplotlib.rcParamsDefault["figure.figsize"]):
+        rows = [place.rowspan.stop for place in places if place]
+        figure.set_size_inches(WIDTH, _height(max(rows, default=1)))
+    # Constrained layout cannot take over from a colour bar that was placed without it.
+    has_bar = any(axes.get_label() == "<colorbar>" for axes in figure.axes)
+    if figure.get_layout_engine() is None and all(places):
+        figure.set_layout_engine("tight" if has_bar else "constrained")
+    for axes in figure.axes:
+        if {"top", "right"} <= set(axes.spines):
+            axes.spines["top"].set_visible(axes.xaxis.get_ticks_position() == "top")
+            axes.spines["right"].set_visible(axes.yaxis.get_ticks_position() == "right")
+    for text in figure.findobj(Text):
+        text.set_fontsize(max(TYPE_SIZE, text.get_fontproperties().get_size_in_points()))
+
+
+def _height(rows: int) -> float:
+    return HEIGHT * (0.4 + 0.6 * rows)
+
+
+def panels(count: int = 1, share: bool = False, columns: int = 4) -> tuple[Figure, list[Axes]]:
+    columns = min(count, columns)
     rows = -(-count // columns)
-    figure = Figure(figsize=(WIDTH, HEIGHT * (0.4 + 0.6 * rows)), dpi=100, layout="constrained")
+    figure = Figure(figsize=(WIDTH, _height(rows)), dpi=DPI)
     FigureCanvasAgg(figure)
     grid = figure.subplots(rows, columns, sharex=share, sharey=share, squeeze=False)
     for spare in grid.flat[count:]:
@@ -85,10 +117,14 @@ def panels(count: int = 1, share: bool = False) -> tuple[Figure, list[Axes]]:
 
 def looks(labels: Iterable[str]) -> dict[str, Look]:
     """A label that starts with MLE, MAP, predictive or data always gets the same look."""
-    others = cycle(_OTHERS)
+    others = cycle(
+        look | {"linestyle": _OTHERS[(place + turn) % len(_OTHERS)]["linestyle"]}
+        for turn in range(len(_OTHERS))
+        for place, look in enumerate(_OTHERS)
+    )
     found: dict[str, Look] = {}
     for label in labels:
-        look = _BY_FIRST_WORD.get(label.partition(" ")[0].rstrip(",")) or next(others)
+        look = _BY_FIRST_WORD.get(str(label).partition(" ")[0].rstrip(",")) or next(others)
         found[label] = look | {"linestyle": ":"} if look in found.values() else look
     return found
 
@@ -106,7 +142,8 @@ def label_ends(axes: Axes, lines: Mapping[str, Line2D]) -> None:
     axes.get_ylim()  # settles the automatic limits
     to_axes = axes.transData + axes.transAxes.inverted()
     heights = [to_axes.transform(np.asarray(line.get_xydata())[-1])[1] for line in lines.values()]
-    if np.any(np.diff(np.sort(heights)) < 0.085):
+    too_long = any("\n" in wrapped(label, _BESIDE) for label in lines)
+    if too_long or np.any(np.diff(np.sort(heights)) < 0.085):
         side_legend(axes, lines)
         return
     for (label, line), height in zip(lines.items(), heights, strict=True):
@@ -114,7 +151,13 @@ def label_ends(axes: Axes, lines: Mapping[str, Line2D]) -> None:
 
 
 def side_legend(axes: Axes, samples: Mapping[str, Any]) -> None:
-    axes.legend(samples.values(), samples, loc="upper left", bbox_to_anchor=(1, 1), borderpad=0)
+    """A legend beside the panel. The figure grows until it has room for every entry."""
+    labels = [wrapped(label, _BESIDE) for label in samples]
+    axes.legend(samples.values(), labels, loc="upper left", bbox_to_anchor=(1, 1), borderpad=0)
+    figure = axes.get_figure(root=True)
+    assert figure is not None
+    needed = 1 + LINE * sum(label.count("\n") + 1.4 for label in labels)
+    figure.set_figheight(max(figure.get_figheight(), needed))
 
 
 def mark(axes: Axes, points: Mapping[str, Any]) -> None:
@@ -129,4 +172,6 @@ def mark(axes: Axes, points: Mapping[str, Any]) -> None:
 def span(values: Any, margin: float = 0.0, points: int = 300) -> Array:
     """An even grid over the values, and a little beyond."""
     low, high = np.min(values), np.max(values)
+    if low == high:
+        low, high = low - (abs(low) or 1) / 2, high + (abs(high) or 1) / 2
     return np.linspace(low - margin * (high - low), high + margin * (high - low), points)

@@ -8,7 +8,7 @@ import PIL.Image
 import pytest
 
 from helpers import plots
-from helpers.plots._slider import Slider
+from helpers.plots import Slider
 
 x = np.linspace(1, 5, 40)
 y = np.sin(x) + 3
@@ -77,7 +77,7 @@ def test_each_slider_moves_its_picture_within_fixed_axes(lessons):
         return np.asarray(PIL.Image.open(BytesIO(slider._image.value)))
 
     def limits(slider):
-        return [(axes.get_xlim(), axes.get_ylim()) for axes in slider._figure.axes]
+        return [(axes.get_xlim(), axes.get_ylim()) for axes in slider.figure.axes]
 
     for lesson in lessons.values():
         [slider] = [value for value in lesson.values if isinstance(value, Slider)]
