@@ -6,8 +6,10 @@ from itertools import cycle
 import numpy as np
 from numpy.typing import ArrayLike
 
+from helpers import _Refusal
+
 from ._labels import DIGIT, LETTER, LINE, most_lines, wrapped, written
-from ._picture import Picture, PlotError
+from ._picture import Picture
 from ._style import HEIGHT, Array, looks, panels, side_legend, styled
 
 MAX_CATEGORIES = 40
@@ -69,10 +71,10 @@ def bars(
 
 def _table(series: Mapping[str, ArrayLike], count: int) -> Array:
     if not count or not series:
-        raise PlotError("bars needs at least one category and one series.")
+        raise _Refusal("bars needs at least one category and one series.")
     for label, values in series.items():
         if np.size(values) not in (1, count):
-            raise PlotError(f"{label} has {np.size(values)} values for {count} categories.")
+            raise _Refusal(f"{label} has {np.size(values)} values for {count} categories.")
     return np.array([np.broadcast_to(values, count) for values in series.values()], dtype=float)
 
 

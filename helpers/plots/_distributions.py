@@ -5,8 +5,10 @@ from collections.abc import Callable, Mapping
 import numpy as np
 from matplotlib.axes import Axes
 
+from helpers import _Refusal
+
 from ._labels import LINE, most_lines, wrapped
-from ._picture import Picture, PlotError
+from ._picture import Picture
 from ._slider import Control, Slider
 from ._style import MLE, WIDTH, Array, Curve, panels, span, styled
 
@@ -26,7 +28,7 @@ def histograms(
 ) -> Picture:
     """One panel per sample, under its density. A density with several columns is a mixture."""
     if not 0 < len(samples) <= MAX_PANELS:
-        raise PlotError(
+        raise _Refusal(
             f"{len(samples)} samples do not fit in a figure, which holds 1 to {MAX_PANELS}."
         )
     everything = np.concatenate(list(samples.values()))

@@ -12,7 +12,7 @@ from matplotlib.axis import XAxis
 from matplotlib.figure import Figure
 from matplotlib.gridspec import SubplotSpec
 from matplotlib.text import Text
-from matplotlib.ticker import AutoLocator, MaxNLocator
+from matplotlib.ticker import AutoLocator, MultipleLocator
 
 # In inches, at the course's type size. A digit is a little wider than the average letter.
 LETTER, DIGIT, LINE = 0.1, 0.115, 0.22
@@ -67,11 +67,14 @@ def _thin_ticks(axis: XAxis, inches: float) -> None:
     locator = axis.get_major_locator()
     if not isinstance(locator, AutoLocator):
         return
-    labels = axis.get_major_formatter().format_ticks(list(locator()))
-    each = DIGIT * (max(map(len, labels), default=0) + 2)
-    if each * (len(labels) - 2) > 0.85 * inches:
-        room = max(2, int(0.85 * inches / each))
-        axis.set_major_locator(MaxNLocator(room, steps=[1, 2, 5, 10]))
+    ticks = np.asarray(locator())
+    labels = axis.get_major_formatter().format_ticks(list(ticks))
+    low, high = sorted(axis.get_view_interval())
+    step = ticks[1] - ticks[0]
+    gap = 0.85 * inches * step / (high - low)
+    every = np.ceil(DIGIT * (max(map(len, labels)) + 1) / gap)
+    if every > 1:
+        axis.set_major_locator(MultipleLocator(every * step, offset=ticks[ticks >= low][0]))
 
 
 def written(values: Iterable[float], decimals: int | None = None) -> list[str]:

@@ -8,6 +8,8 @@ from IPython.display import publish_display_data
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 
+from helpers import _Refusal
+
 from ._digest import digest
 from ._labels import fit_labels
 from ._style import DPI, restyle, styled
@@ -16,13 +18,6 @@ Bundle = tuple[dict[str, Any], dict[str, Any]]
 
 # Out of sight, since a description can give away what the lesson asks the reader to predict.
 _UNSEEN = "width: 1px; height: 1px; overflow: hidden; white-space: nowrap"
-
-
-class PlotError(ValueError):
-    """A figure that cannot be drawn as asked."""
-
-    def _render_traceback_(self) -> list[str]:
-        return [f"PlotError: {self}"]
 
 
 class Picture:
@@ -56,12 +51,12 @@ def show(figure: Figure, alt: str) -> Picture:
 
 def check_figure(figure: object, alt: object) -> None:
     if not isinstance(figure, Figure):
-        raise PlotError(
+        raise _Refusal(
             f"figure must be a Matplotlib Figure, not {type(figure).__name__}. Pass the first"
             " result of plt.subplots(), or the .figure of an Axes or of a picture."
         )
     if not isinstance(alt, str) or not alt.strip():
-        raise PlotError("alt must say what the figure shows, for readers who cannot see it.")
+        raise _Refusal("alt must say what the figure shows, for readers who cannot see it.")
 
 
 def spoken(text: str, role: str = "note") -> str:

@@ -15,8 +15,10 @@ from matplotlib.cbook import flatten
 from matplotlib.figure import Figure
 from matplotlib.text import Text
 
+from helpers import _Refusal
+
 from ._digest import digest
-from ._picture import Bundle, Picture, PlotError, check_figure, spoken
+from ._picture import Bundle, Picture, check_figure, spoken
 from ._style import DPI, restyle
 
 MAX_POSITIONS = 10_000
@@ -34,10 +36,10 @@ class Control:
         given = self.values if isinstance(self.values, Iterable) else ()
         values = tuple(value for value, _ in zip(given, range(MAX_POSITIONS + 1), strict=False))
         if not 0 < len(values) <= MAX_POSITIONS:
-            raise PlotError(f"{self.label} needs a list of 1 to {MAX_POSITIONS:,} values.")
+            raise _Refusal(f"{self.label} needs a list of 1 to {MAX_POSITIONS:,} values.")
         for value in (*values, self.start):
             if not isinstance(value, Real) or not np.isfinite(float(value)):
-                raise PlotError(f"{self.label} takes finite numbers, and {value!r} is not one.")
+                raise _Refusal(f"{self.label} takes finite numbers, and {value!r} is not one.")
         object.__setattr__(self, "values", values)
 
     def widget(self) -> ipywidgets.SelectionSlider:
@@ -80,7 +82,7 @@ class Slider(Picture):
         check_figure(figure, alt)
         self._moving, self._update = _artists(moving, figure), update
         if not isinstance(controls, Sequence) or {type(each) for each in controls} != {Control}:
-            raise PlotError("controls must be a list with a Control for each argument of update.")
+            raise _Refusal("controls must be a list with a Control for each argument of update.")
         self._sliders = [control.widget() for control in controls]
 
         # A second position goes into the digest, so that nbval sees a slider that moves wrongly.
@@ -152,7 +154,7 @@ def _artists(moving: object, figure: Figure) -> list[Artist]:
     artists = list(flatten([moving]))
     for artist in artists:
         if not isinstance(artist, Artist) or artist.get_figure(root=True) is not figure:
-            raise PlotError(
+            raise _Refusal(
                 "moving must list parts of this figure, such as what axes.plot returned;"
                 f" it holds a {type(artist).__name__} that is not one."
             )
