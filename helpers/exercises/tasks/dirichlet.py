@@ -1,26 +1,40 @@
 """The tasks of notebook 5."""
 
+from typing import Any
+
 import numpy as np
 import sympy as sp
 from scipy.special import gamma, gammaln
 
 from helpers.models import dirichlet
 
+from .._irregular import Irregular
 from .._task import Task
 
-_DRAWS = [
-    [[1, 0], [1, 0], [0, 1]],
-    np.eye(3)[[0, 2, 2, 0, 2]].tolist(),
-    np.eye(4)[[3, 1, 1, 0, 2, 1, 3]].tolist(),
+_draw = Irregular(seed=5)
+
+# One-hot draws, and a prior for their classes
+_DATA: list[tuple[Any, Any]] = [
+    ([[1, 0], [1, 0], [0, 1]], [1, 2]),
+    (np.eye(3)[[0, 2, 2, 0, 2]], [0.5, 0.5, 0.5]),
+    (np.eye(4)[[3, 1, 1, 0, 2, 1, 3]], [2, 0.1, 7, 3]),
+    (np.eye(3)[[1, 0, 1]], [1.5, 4, 0.25]),  # the last class is unseen, and m = K
+    (np.eye(4)[[2]], [0.2, 0.1, 0.3, 0.15]),
+    (np.eye(6)[_draw.choices(19, [1, 1, 1, 2, 4])], _draw.positive(6)),
 ]
-_ALPHAS = [[1, 2], [0.5, 0.5, 0.5], [2, 0.1, 7, 3]]
 
 class_shares = Task(
     "draws",
-    [(draws,) for draws in _DRAWS],
+    [draws for draws, _ in _DATA],
     lambda draws: dirichlet.mle(draws.sum(axis=0)),
     {
         "These are the counts. Divide by the number of draws, m.": lambda d: d.sum(axis=0),
+        "A class at the end that was never drawn is missing. It needs its share too: 0.": (
+            lambda d: np.bincount(d.argmax(axis=1)) / len(d)
+        ),
+        "A class that was never drawn is missing. It needs its share too: 0.": (
+            lambda d: d.mean(axis=0)[d.any(axis=0)]
+        ),
         "You averaged along each row. A class is a column: use axis=0.": (lambda d: d.mean(axis=1)),
         "You divided by the number of classes K. Divide by the number of draws, m.": (
             lambda d: d.sum(axis=0) / d.shape[1]
@@ -30,7 +44,7 @@ class_shares = Task(
 
 log_normalizer = Task(
     "alpha",
-    [(alpha,) for alpha in [*_ALPHAS, [300, 500]]],
+    [*(alpha for _, alpha in _DATA), [300, 500]],
     dirichlet.log_normalizer,
     {
         "This is log(1/g). The Γ of the total goes underneath.": (
@@ -66,7 +80,12 @@ map_share = Task(
 
 predictive = Task(
     "counts alpha",
-    list(zip([[3, 0], [2, 0, 3], [10, 4, 0, 1]], _ALPHAS, strict=True)),
+    [
+        ([3, 0], [1, 2]),
+        *((np.sum(draws, axis=0), alpha) for draws, alpha in _DATA[1:]),
+        ([0, 0, 0], [2, 0.5, 1]),
+        ([1200, 35], [0.4, 60]),
+    ],
     dirichlet.predictive,
     {
         "α is left out: this is the MLE, and an unseen class gets 0.": (
@@ -87,7 +106,7 @@ predictive = Task(
 
 sequential_log_score = Task(
     "draws alpha",
-    list(zip(_DRAWS, _ALPHAS, strict=True)),
+    _DATA,
     lambda draws, alpha: dirichlet.log_evidence(draws.sum(axis=0), alpha),
     {
         "The belief never changes. Add each draw to α once it has been scored.": (

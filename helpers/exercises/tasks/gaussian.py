@@ -5,9 +5,15 @@ import sympy as sp
 
 from helpers.models import gaussian, mixture
 
+from .._irregular import Irregular
 from .._task import Answer, Task
 
-_SAMPLES = [[1, 2, 6], [158, 171.5, 164, 180.2, 169], [-4, 0.5, 0.25, 3, 9, -1.5]]
+_draw = Irregular(seed=1)
+_HEIGHTS = [158, 171.5, 164, 180.2, 169]
+_MIXED_SIGNS = [-4, 0.5, 0.25, 3, 9, -1.5]
+_REPEATS = [-7, -2, -7, -7, -30, -2, 0]
+_NARROW = _draw.numbers(9, low=0.01, high=0.05, digits=4)
+_MANY = _draw.numbers(37, low=-6, high=11)
 _log_likelihood = gaussian.log_likelihood
 
 
@@ -17,7 +23,15 @@ def _on_mixture(formula: Answer) -> Answer:
 
 gaussian_log_likelihood = Task(
     "x mu sigma",
-    list(zip(_SAMPLES, [2, 170, -1], [2, 7.5, 3], strict=True)),
+    [
+        ([1, 2, 6], 2.0, 2.0),
+        (_HEIGHTS, 150.5, 7.5),
+        (_MIXED_SIGNS, -1.0, 3.0),
+        ([0.3], -0.4, 0.6),
+        (_REPEATS, 0.0, 11.3),
+        (_NARROW, 0.036, 0.017),
+        (_MANY, 6.3, 4.1),
+    ],
     _log_likelihood,
     {
         "You used sigma as the variance. It is the standard deviation: square it.": (
@@ -42,7 +56,7 @@ gaussian_log_likelihood = Task(
 
 gaussian_mle = Task(
     "x",
-    [(sample,) for sample in _SAMPLES],
+    [[1, 2, 6], _HEIGHTS, _MIXED_SIGNS, [5, -8.5], _REPEATS, _NARROW, _MANY],
     lambda x: (gaussian.fit(x).mean, gaussian.fit(x).sigma),
     {
         "You divided by N − 1. Maximum likelihood divides by N.": (
@@ -60,11 +74,29 @@ gaussian_mle = Task(
 
 share_within = Task(
     "x mu sigma c",
-    list(zip(_SAMPLES, [3, 168, 1], [1.5, 3, 1.5], [1, 2, 3], strict=True)),
+    # No value is on an end of its interval, so < and <= both pass.
+    [
+        ([1, 2, 6], 3.0, 1.5, 1.0),
+        (_HEIGHTS, 161.5, 4.0, 2.0),
+        (_MIXED_SIGNS, 1.0, 1.5, 3.0),
+        (_REPEATS, -8.0, 2.5, 0.5),
+        (_REPEATS, 40.0, 3.0, 2.0),
+        ([0.3], -0.4, 0.6, 1.5),
+        (_NARROW, 0.04, 0.0071, 1.75),
+        (_MANY, 6.305, 4.1, 0.7),
+        (_MANY, -2.125, 0.8, 4.5),
+        (_MANY, 0.505, 2.3, 2.6),
+    ],
     lambda x, mu, sigma, c: np.mean(abs(x - mu) <= c * sigma),
     {
         "Your interval is centred on 0. Centre it on μ.": (
             lambda x, mu, sigma, c: np.mean(abs(x) <= c * sigma)
+        ),
+        "Your interval is centred on the mean of x. Centre it on the μ that you are given.": (
+            lambda x, mu, sigma, c: np.mean(abs(x - x.mean()) <= c * sigma)
+        ),
+        "You squared the distance and σ, but not c.": (
+            lambda x, mu, sigma, c: np.mean((x - mu) ** 2 <= c * sigma**2)
         ),
         "You test one side only. The interval has two ends.": (
             lambda x, mu, sigma, c: np.mean(x - mu <= c * sigma)
@@ -97,8 +129,12 @@ responsibilities = Task(
     "x weights means sigmas",
     [
         ([0, 1, 3], [0.25, 0.75], [0, 2], [1, 2]),
-        (_SAMPLES[1], [0.6, 0.4], [160, 174], [7, 8]),
-        (_SAMPLES[2], [0.2, 0.5, 0.3], [-3, 0, 6], [2, 1, 3]),
+        (_HEIGHTS, [0.6, 0.4], [160, 174], [7, 8]),
+        (_MIXED_SIGNS, [0.2, 0.5, 0.3], [-3, 0, 6], [2, 1, 3]),
+        ([0.3], [0.9, 0.1], [0.5, -0.2], [0.4, 0.7]),
+        ([2, -1, 2], [0.35, 0.05, 0.6], [4, -2, 1], [1.5, 0.8, 2.5]),  # as many people as groups
+        ([-1, 14], [0.5, 0.5], [0, 1], [1.6, 1.5]),  # far from both groups
+        (_draw.numbers(11), [0.1, 0.45, 0.15, 0.3], _draw.numbers(4), [0.6, 2.2, 1.3, 0.9]),
     ],
     _on_mixture(lambda x, m: m.responsibilities(x)),
     {

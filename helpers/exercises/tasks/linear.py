@@ -5,12 +5,17 @@ import sympy as sp
 
 from helpers.models import linear
 
+from .._irregular import Irregular
 from .._task import Answer, Task
 
+_draw = Irregular(seed=2)
 _DATA = [
     ([[1, 0], [1, 1], [1, 3]], [1, 2, 2]),
     ([[2], [-1], [4], [0.5]], [3, -2, 9, 0]),
     ([[1, 2, -1], [0.5, 0, 3], [2, 1, 1], [-1, 4, 0], [3, -2, 2]], [4, -1, 2.5, 7, 0]),
+    ([[2, -1], [0.5, 3]], [-4, 1.5]),  # square, so that a missing transpose raises no error
+    (_draw.numbers(13, 4), _draw.numbers(13, low=-40, high=10)),
+    (_draw.numbers(7, 2, low=-0.02, high=0.03, digits=4), _draw.numbers(7, low=-0.3, high=0.3)),
 ]
 
 _PENALTY_MISTAKES: dict[str, Answer] = {
@@ -39,7 +44,7 @@ def _root_mean_square(fewer: Answer) -> Answer:
 
 least_squares = Task(
     "X y",
-    list(_DATA),
+    _DATA,
     lambda X, y: linear.fit_mle(X, y).weights,
     {
         "This is Xᵀy alone. Solve XᵀX w = Xᵀy for w.": lambda X, y: X.T @ y,
@@ -54,7 +59,11 @@ least_squares = Task(
 
 noise_level = Task(
     "X y w",
-    [(*data, w) for data, w in zip(_DATA, [[1, 1], [2], [1, 1.5, -1]], strict=True)],
+    [
+        (*_DATA[0], [1, 1]),
+        *((X, y, _draw.numbers(len(X[0]))) for X, y in _DATA[1:]),
+        ([[2, -1]], [-3], [0.5, 4]),
+    ],
     _root_mean_square(lambda w: 0),
     {
         "You returned the variance σ². Take its square root to get σ.": (
@@ -72,7 +81,11 @@ noise_level = Task(
 
 map_weights = Task(
     "X y sigma alpha",
-    [(*data, *widths) for data, widths in zip(_DATA, [(2, 1), (3, 0.5), (1.5, 4)], strict=True)],
+    [
+        (*_DATA[0], 2.0, 1.0),
+        *((X, y, *_draw.positive(2).tolist()) for X, y in _DATA[1:]),
+        (_draw.numbers(2, 4), [3, -1], 0.7, 2.5),  # more weights than rows: only the prior decides
+    ],
     lambda X, y, sigma, alpha: linear.fit_map(X, y, sigma, alpha).weights,
     {words: _ridge_with(penalty) for words, penalty in _PENALTY_MISTAKES.items()}
     | {
@@ -95,9 +108,12 @@ ridge_penalty = Task(
 predictive_sigma = Task(
     "x_new covariance sigma",
     [
-        ([1, 2], [[2, -1], [-1, 3]], 2),
+        ([1, 2], [[2, -1], [-1, 3]], 2.0),
         ([-3], [[0.5]], 1.5),
         ([1, -1, 4], [[3, 1, 0], [1, 2, 0.5], [0, 0.5, 1]], 0.5),
+        ([0, 0], [[4, 1], [1, 0.5]], 0.03),
+        ([-0.3, 0.7], [[0.02, 0.01], [0.01, 0.05]], 0.11),
+        (_draw.numbers(5), np.cov(_draw.numbers(5, 12)).round(2), 7.3),
     ],
     lambda x, covariance, sigma: np.sqrt(sigma**2 + x @ covariance @ x),
     {

@@ -6,18 +6,33 @@ from scipy.special import expit
 
 from helpers.models import logistic
 
+from .._irregular import Irregular
 from .._task import Task
 
 Array = NDArray[np.float64]
 
-_X = [
-    [[1, 0], [1, 2], [1, 1]],
-    [[2], [-1], [0.5], [1]],
-    [[1, 2, -1], [1, 0, 1], [1, -1, 0.5], [1, 1, 2], [1, -2, -1]],
+_draw = Irregular(seed=3)
+
+# X, labels of ±1, and w
+_SIGNED = [
+    ([[1, 0], [1, 2], [1, 1]], [-1, 1, -1], [-1, 1]),
+    ([[2], [-1], [0.5], [1]], [1, -1, -1, 1], [0.7]),
+    (
+        [[1, 2, -1], [1, 0, 1], [1, -1, 0.5], [1, 1, 2], [1, -2, -1]],
+        [1, 1, -1, -1, 1],
+        [0.3, -0.5, 0.8],
+    ),
+    ([[2, -1], [0.5, 3]], [1, -1], [-0.4, 0.25]),  # square: a missing transpose raises no error
+    (
+        [[1, -4], [1, 0.5], [1, 3], [1, -0.2], [1, 1]],
+        [1, -1, -1, 1, 1],
+        [0.5, 2.5],
+    ),  # sure, and wrong
+    (_draw.numbers(6, 2), [-1] * 6, _draw.numbers(2, low=-1, high=1)),
+    (_draw.numbers(14, 4), _draw.choices(14, [-1.0, 1.0, 1.0]), _draw.numbers(4, low=-1, high=1)),
 ]
-_SIGNS = [[-1, 1, -1], [1, -1, -1, 1], [1, 1, -1, -1, 1]]
-_LABELS = [[max(sign, 0) for sign in signs] for signs in _SIGNS]
-_WEIGHTS = [[-1, 1], [0.7], [0.3, -0.5, 0.8]]
+_DATA = [(X, [max(sign, 0) for sign in signs], w) for X, signs, w in _SIGNED]
+_SCHEDULES = [(3.0, 1), (0.5, 4), (0.2, 10), (0.35, 2), (1.0, 7), (0.04, 23), (0.01, 150)]
 
 
 def _gradient(X: Array, y: Array, w: Array) -> Array:
@@ -41,7 +56,7 @@ def _downhill(X: Array, y: Array, rate: float, steps: int) -> Array:
 
 logistic_log_likelihood = Task(
     "X labels w",
-    list(zip(_X, _SIGNS, _WEIGHTS, strict=True)),
+    _SIGNED,
     logistic.log_likelihood,
     {
         "The labels are still ±1. Turn −1 into 0 first.": (
@@ -61,7 +76,7 @@ logistic_log_likelihood = Task(
 
 logistic_gradient = Task(
     "X y w",
-    list(zip(_X, _LABELS, _WEIGHTS, strict=True)),
+    _DATA,
     _gradient,
     {
         "The labels are 0 and 1 already. Use y as it is.": (
@@ -81,7 +96,7 @@ logistic_gradient = Task(
 
 gradient_descent = Task(
     "X y rate steps",
-    list(zip(_X, _LABELS, [3, 0.5, 0.2], [1, 4, 10], strict=True)),
+    [(X, y, *schedule) for (X, y, _), schedule in zip(_DATA, _SCHEDULES, strict=True)],
     lambda *a: logistic.gradient_descent(*a)[-1],
     {
         "The gradient is flipped, so the loss climbs. Add Xᵀ(y − p) to w.": _downhill,
@@ -99,7 +114,7 @@ gradient_descent = Task(
 
 newton_step = Task(
     "X y w",
-    list(zip(_X, _LABELS, _WEIGHTS, strict=True)),
+    _DATA,
     lambda X, y, w: w + _newton_move(X, y, w),
     {
         "The step is flipped. The Hessian's minus sign is already in the formula.": (
@@ -114,7 +129,7 @@ newton_step = Task(
 
 standard_errors = Task(
     "X w",
-    list(zip(_X, _WEIGHTS, strict=True)),
+    [(X, w) for X, _, w in _DATA],
     lambda X, w: np.sqrt(np.diag(np.linalg.inv(_information(X, w)))),
     {
         "These are the variances. Take their square roots.": (
