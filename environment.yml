@@ -10,8 +10,10 @@ dependencies:
   - ipywidgets>=8.1
   - jinja2>=3.1
   - jupyter_client>=8.6
+  - jupyter_server>=2.4
   - jupyterlab>=4.6
   - matplotlib-base>=3.10
+  - mistune>=3.1
   - mpmath>=1.3
   - nbclient>=0.10
   - nbconvert-core>=7.17

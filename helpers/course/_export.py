@@ -35,7 +35,7 @@ def export(course: Path, folder: Path, *, worksheets: bool) -> None:
     other = edition_name(worksheets=not worksheets)
     of_other_edition = _pages_of(folder, EDITIONS[not worksheets])
     for number, page in enumerate(pages, start=1):
-        write_whole(folder / page.file_name, page_html(page, menu=pages).encode())
+        write_whole(folder / page.file_name, page_html(page, pages, EDITIONS[worksheets]).encode())
         note = f", in place of the other edition ({other})" * (page.file_name in of_other_edition)
         print(f"[{number}/{len(pages)}] {folder / page.file_name}{note}", flush=True)
     print(f"The handouts ({edition_name(worksheets=worksheets)}) are in {folder}.")
