@@ -6,6 +6,7 @@ import traceback
 import warnings
 from collections.abc import Mapping
 from contextlib import redirect_stderr, redirect_stdout
+from contextvars import ContextVar
 from dataclasses import dataclass, field
 from functools import partial
 from typing import Any
@@ -23,6 +24,8 @@ from .tasks import course_tasks
 _PRINTED = 1000  # characters that are kept of what an answer prints
 _PASTED = 1500  # characters of an argument, past which nobody would paste it
 _COMPARING = 10  # seconds; SymPy can take a few over a roundabout formula
+
+_inside_answer = ContextVar("inside_answer", default=False)
 
 
 class NotPassed(AssertionError):
@@ -73,6 +76,8 @@ class _Trial:
 
 
 def _feedback(answer: Any, task: Task | None) -> str:
+    if _inside_answer.get():  # or each check would start another, without end
+        return "✗ check() is called inside the function. Take away that line's indentation."
     if not callable(answer):
         return "✗ check() needs the task's function itself: its name, with no brackets after it."
     name = getattr(answer, "__name__", "answer")
@@ -98,6 +103,7 @@ def _run(answer: Answer, task: Task) -> list[_Trial]:
     """One trial for each input, up to the first that ends in an error."""
 
     def call(trial: _Trial, number: int) -> None:
+        _inside_answer.set(True)  # in the worker's own copy of the context
         try:
             trial.value = answer(*task.arguments(number))
         except BaseException as error:  # sys.exit() too; the user's interrupt is in another thread

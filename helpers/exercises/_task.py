@@ -8,18 +8,13 @@ from typing import Any
 
 import numpy as np
 
+from helpers import _Refusal
+
 from ._compare import Difference, difference, is_comparable, largest
 from ._text import brief
 
 Answer = Callable[..., Any]
 Arguments = tuple[Any, ...]
-
-
-class TaskError(ValueError):
-    """A task that could not give true feedback."""
-
-    def _render_traceback_(self) -> list[str]:
-        return [f"TaskError: {self}"]
 
 
 class Task:
@@ -48,7 +43,7 @@ class Task:
         mistakes: Mapping[str, Answer] | None = None,
     ) -> None:
         if not callable(solution):
-            raise TaskError("A Task needs a function: Task(inputs=[...], solution=function).")
+            raise _Refusal("A Task needs a function: Task(inputs=[...], solution=function).")
         self.solution = solution
         self.parameters = _names(parameters, solution)
         self.inputs = _trials(inputs, self.parameters)
@@ -59,7 +54,7 @@ class Task:
         for words, mistake in self.mistakes.items():
             results = (self._attempt(mistake, number) for number in range(len(self.inputs)))
             if not any(r is not None and self.difference(r, n) for n, r in enumerate(results)):
-                raise TaskError(
+                raise _Refusal(
                     f"The mistake {words!r} gives no wrong value on these inputs. See that it "
                     "runs and takes the solution's arguments, or add an input that exposes it."
                 )
@@ -103,9 +98,9 @@ class Task:
         try:
             result = self.solution(*self.arguments(number))
         except Exception as error:
-            raise TaskError(f"{where} raised {type(error).__name__}: {error}") from error
+            raise _Refusal(f"{where} raised {type(error).__name__}: {error}") from error
         if not is_comparable(result):
-            raise TaskError(
+            raise _Refusal(
                 f"{where} gave {brief(result)}. It must return real numbers (no NaN), "
                 "a SymPy expression, or a tuple of these."
             )
@@ -117,7 +112,7 @@ def _names(parameters: str | Sequence[str] | None, solution: Answer) -> tuple[st
         try:
             found = inspect.signature(solution).parameters.values()
         except ValueError:
-            raise TaskError('Name the arguments of this solution: parameters="x mu".') from None
+            raise _Refusal('Name the arguments of this solution: parameters="x mu".') from None
         parameters = [
             p.name for p in found if p.default is p.empty and p.kind <= p.POSITIONAL_OR_KEYWORD
         ]
@@ -126,18 +121,18 @@ def _names(parameters: str | Sequence[str] | None, solution: Answer) -> tuple[st
     if not isinstance(parameters, Sequence) or not all(
         isinstance(name, str) and name.isidentifier() for name in parameters
     ):
-        raise TaskError(f'parameters holds names, as in "x mu", not {brief(parameters)}.')
+        raise _Refusal(f'parameters holds names, as in "x mu", not {brief(parameters)}.')
     return tuple(parameters)
 
 
 def _trials(inputs: Iterable[Any], names: tuple[str, ...]) -> list[Arguments]:
     if not isinstance(inputs, Iterable) or isinstance(inputs, str | Mapping):
-        raise TaskError("inputs is a list, with one tuple of arguments for each trial.")
+        raise _Refusal("inputs is a list, with one tuple of arguments for each trial.")
     trials = []
     for number, given in enumerate(inputs, start=1):
         arguments = given if isinstance(given, tuple) else (given,)
         if len(arguments) != len(names):
-            raise TaskError(
+            raise _Refusal(
                 f"Input {number} is {brief(given)}, but it must be a tuple with one value for "
                 f"each parameter: ({', '.join(names)}). An array is written as a list, and "
                 'parameters="x mu" names other parameters.'
@@ -147,12 +142,12 @@ def _trials(inputs: Iterable[Any], names: tuple[str, ...]) -> list[Arguments]:
                 tuple(np.array(a, float) if isinstance(a, list) else deepcopy(a) for a in arguments)
             )
         except (TypeError, ValueError):
-            raise TaskError(
+            raise _Refusal(
                 f"Input {number} has a list that is not an array of numbers: {brief(given)}. "
                 "To pass something else as it is, make it a tuple or an array."
             ) from None
     if not trials:
-        raise TaskError("A Task needs at least one input, or every answer would pass.")
+        raise _Refusal("A Task needs at least one input, or every answer would pass.")
     return trials
 
 
@@ -162,5 +157,5 @@ def _mistakes(mistakes: Mapping[str, Answer] | None) -> dict[str, Answer]:
     if not isinstance(mistakes, Mapping) or not all(
         isinstance(words, str) and callable(mistake) for words, mistake in mistakes.items()
     ):
-        raise TaskError('mistakes maps words to functions: {"What to say.": wrong_function}.')
+        raise _Refusal('mistakes maps words to functions: {"What to say.": wrong_function}.')
     return dict(mistakes)

@@ -111,6 +111,7 @@ def test_a_symbol_left_over_from_a_derivation_is_pointed_out(feedback):
         ("noise_level", ["return np.sqrt(1 / len(y)(y - X @ w))"], "needs `*`"),
         ("gaussian_mle", ["print(x.mean(), x.std())"], "`return`"),
         ("gaussian_mle", ["return x.mean()"], "2 values"),
+        ("gaussian_mle", ["check(gaussian_mle)"], "indentation"),
         ("gaussian_mle", [STUB, "return x.mean(), x.std()"], "Delete that line"),
         ("gradient_descent", [STUB, "w = X[0]", "return w"], "Delete that line"),
     ],

@@ -62,7 +62,15 @@ log_normalizer = Task(
 
 map_share = Task(
     "l_k alpha_k m alpha_0 K",
-    [sp.symbols("l_k alpha_k m alpha_0 K", positive=True)],
+    [
+        (
+            sp.Symbol("l_k", integer=True, nonnegative=True),
+            sp.Symbol("alpha_k", positive=True),
+            sp.Symbol("m", integer=True, positive=True),
+            sp.Symbol("alpha_0", positive=True),
+            sp.Symbol("K", integer=True, positive=True),
+        )
+    ],
     lambda l, alpha, m, total, K: (alpha + l - 1) / (total + m - K),
     {
         "This is the posterior's mean. Its peak comes from the exponents, which have a −1.": (
