@@ -5,10 +5,13 @@ from typing import Literal
 
 import sympy as sp
 
+from helpers import _Refusal
+
 from ._budget import REFUSALS, GiveUp
-from ._claim import Condition, read_claim
+from ._claim import read_claim
+from ._conditions import Condition, conditions_of
 from .prove import prove
-from .refute import ENOUGH, Undefined, try_instances
+from .refute import Counterexample, Search, Undefined
 
 Verdict = Literal["proved", "tested", "refuted", "undecided"]
 
@@ -17,10 +20,11 @@ Verdict = Literal["proved", "tested", "refuted", "undecided"]
 class Check:
     verdict: Verdict
     reason: str
-    _conditions: tuple[Condition, ...] = ()
+    conditions: tuple[Condition, ...] = ()
+    instance: Counterexample | None = None
 
     def __repr__(self) -> str:
-        conditions = ", ".join("".join(map(str, condition)) for condition in self._conditions)
+        conditions = ", ".join(map(str, self.conditions))
         return f"{self.verdict}: {self.reason}" + (f" For {conditions}." if conditions else "")
 
     def __bool__(self) -> bool:
@@ -31,35 +35,39 @@ class Check:
 def check_equal(lhs: sp.Expr | int, rhs: sp.Expr | int) -> Check:
     """Whether two SymPy expressions are equal at every size, wherever both are defined.
 
-    `.verdict` is "proved", "tested", "refuted" or "undecided". `.reason` says why, and holds
-    the counterexample to a refuted step.
+    `.verdict` is "proved", "tested", "refuted" or "undecided", and `.reason` says why. A step that
+    holds has its `.conditions`, and a refuted one its `.instance`.
     """
     sides = _expression(lhs), _expression(rhs)
     try:
-        claim = read_claim(*sides)
-        # Most false steps fail on the smallest instances, long before the prover would give up.
-        evidence = try_instances(claim, thorough=False)
-        proved = not evidence.counterexample and prove(claim)
-        if not (proved or evidence.counterexample):
-            evidence = try_instances(claim)
+        return _judge(*sides)
     except (GiveUp, *REFUSALS) as reason:
         return Check("undecided", f"Not checked, because {reason}.")
     except RecursionError:
         return Check("undecided", "Not checked, because the step is nested too deeply.")
 
-    if evidence.counterexample:
-        return Check("refuted", evidence.counterexample)
+
+def _judge(lhs: sp.Expr, rhs: sp.Expr) -> Check:
+    claim = read_claim(lhs, rhs)
+    search = Search(claim)
+    # Most false steps fail on the smallest instances, long before the prover would give up.
+    instance = search.run(thorough=False)
+    proved = not instance and prove(claim)
+    if instance := instance or (None if proved else search.run()):
+        return Check("refuted", str(instance), instance=instance)
     # Rules can cancel an inverse that never exists, so a proof needs a point where it does.
-    if not evidence.agreements and isinstance(evidence.obstacle, Undefined):
-        return Check("undecided", f"In every instance that was tried, {evidence.obstacle}.")
-    conditions = tuple(claim.conditions)
+    if not search.agreed and isinstance(search.obstacle, Undefined):
+        return Check("undecided", f"In every instance that was tried, {search.obstacle}.")
+
+    conditions = conditions_of(claim, lhs, rhs)
     if proved:
-        return Check("proved", "The difference rewrites to zero.", conditions)
-    several_sizes = not claim.sizes or evidence.distinct_sizes >= ENOUGH
-    if evidence.agreements >= ENOUGH and several_sizes:
-        found = f"No proof was found; the sides agree on {evidence.agreements} instances."
-        return Check("tested", found, conditions)
-    obstacle = evidence.obstacle or "the assumptions rule out the sizes that are tried"
+        return Check("proved", "The difference rewrites to zero.", tuple(conditions))
+    if search.enough:
+        conditions += [Condition((words,)) for words in sorted(search.provisos)]
+        count = len(search.agreed)
+        found = f"No proof was found; the sides agree on {count} instance{'s' * (count > 1)}."
+        return Check("tested", found, tuple(conditions))
+    obstacle = search.obstacle or "the assumptions rule out the sizes that are tried"
     return Check("undecided", f"No proof was found, and too few instances ran: {obstacle}.")
 
 
@@ -67,5 +75,5 @@ def _expression(side: object) -> sp.Expr:
     if isinstance(side, int | float | sp.MatrixBase) and not isinstance(side, bool):
         side = sp.sympify(side)
     if not isinstance(side, sp.Expr) or isinstance(side, sp.IndexedBase):
-        raise ValueError(f"Each side must be a SymPy number, formula or matrix, not {side!r}.")
+        raise _Refusal(f"Each side must be a SymPy number, formula or matrix, not {side!r}.")
     return side

@@ -1,166 +1,239 @@
-"""What an equation claims: its sizes, the range of each free index, and its conditions."""
+"""What a step claims: its sides in plain SymPy, its sizes, and the range of each free index."""
 
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import islice
+from itertools import combinations, islice
 
 import sympy as sp
+from sympy.core.function import AppliedUndef
 from sympy.matrices.expressions.matexpr import MatrixElement
 
 from ._budget import GiveUp
-from ._notation import SimplexIntegral, unfold
+from ._domains import Simplex, array_of, domain_of
+from ._notation import Expectation, SimplexIntegral, unfold
+from ._spelling import spell_out
 
 MAX_NODES = 3000
 
 Range = tuple[sp.Expr, sp.Expr]
 Ranges = dict[sp.Symbol, Range]
-Condition = tuple[str | sp.Basic, ...]  # words and expressions, to be read in a row
+Part = tuple[sp.Basic, Ranges]  # with the variables that are bound around it
+
+_ANYWHERE = (sp.nan, sp.nan)  # the range of a bound variable that is not a loop's index
 
 
 @dataclass(frozen=True)
 class Claim:
-    lhs: sp.Expr
-    rhs: sp.Expr
-    sizes: list[sp.Symbol]
+    sides: tuple[sp.Expr, ...]
+    variables: list[sp.Basic]  # the free symbols, arrays and matrix symbols
+    sizes: dict[sp.Symbol, int]  # each with the least value at which the sides have a meaning
     free_indices: list[sp.Symbol]
     ranges: Ranges  # of those free indices that have one
-    conditions: list[Condition]
+    nonnegative: list[sp.Expr]  # what else it takes for no loop to run backwards
 
 
-def read_claim(lhs: sp.Expr, rhs: sp.Expr) -> Claim:
-    written = sp.Tuple(lhs, rhs)
-    if next(islice(sp.preorder_traversal(written), MAX_NODES, None), None) is not None:
+def read_claim(*written: sp.Expr) -> Claim:
+    _require_small(sp.Tuple(*written))
+    sides = unfold(sp.Tuple(*written))
+    _require_small(sides)
+    declared = {index: sp.Symbol(index.name, integer=True) for index in sides.atoms(sp.Idx)}
+    stated = {s: (index.lower, index.upper) for index, s in declared.items() if index.upper}
+    sides = spell_out(sides.xreplace(declared))
+
+    parts = list(_parts(sp.Tuple(sides, *stated.values()), {}))
+    _require_understood(parts)
+    extents = [*_extents(parts), *((sp.Tuple(*ends), {}) for ends in stated.values())]
+    sizes = {s for extent, bound in extents for s in _free_symbols(extent, bound)} - set(stated)
+    variables = {part for part, bound in parts if _is_variable(part) and part not in bound}
+
+    indices, ranges = _free_indices(parts, sizes)
+    ranges |= {index: ends for index, ends in stated.items() if index in variables}
+    least, nonnegative = _least_sizes(parts, sizes, ranges)
+    free_indices = list(sp.ordered({*indices, *ranges}))
+    return Claim(sides.args, list(sp.ordered(variables)), least, free_indices, ranges, nonnegative)
+
+
+def _require_small(expression: sp.Basic) -> None:
+    if next(islice(sp.preorder_traversal(expression), MAX_NODES, None), None) is not None:
         raise GiveUp(f"the step has more than {MAX_NODES} parts; split it into smaller ones")
-    both = unfold(written)
-    if both.has(sp.Float):
-        raise GiveUp("it holds a decimal number, which is not exact; write sp.Rational(1, 2)")
-
-    declared = {index: sp.Symbol(index.name, integer=True) for index in both.atoms(sp.Idx)}
-    stated = {
-        symbol: (index.lower, index.upper)
-        for index, symbol in declared.items()
-        if index.upper is not None
-    }
-    both = spell_out(both.xreplace(declared))
-
-    extents = sp.Tuple(*_extents(both), *stated.values())
-    free = both.free_symbols
-    hidden_in_shapes = sp.Tuple(*(m.shape for m in both.atoms(sp.MatrixExpr))).free_symbols
-    candidates = extents.free_symbols & (free | sp.Tuple(*stated.values()).free_symbols)
-    sizes = [s for s in sp.ordered(candidates | hidden_in_shapes) if isinstance(s, sp.Symbol)]
-    sizes = [size for size in sizes if size not in stated]
-
-    indices, ranges = _free_indices(both, sizes)
-    ranges |= {index: bounds for index, bounds in stated.items() if index in indices | free}
-    conditions = list(_conditions(written, sizes, ranges))
-    return Claim(both[0], both[1], sizes, list(sp.ordered({*indices, *ranges})), ranges, conditions)
 
 
-def spell_out(expression: sp.Basic) -> sp.Expr:
-    """Write sums, slices and derivatives of matrices entry by entry.
-
-    SymPy takes a Sum of matrices for a scalar, and its derivative of a scalar by a MatrixSymbol
-    can be a silent 0.
-    """
-
-    def by_entries(part: sp.Expr) -> sp.Expr:
-        a, b = sp.Dummy("a", integer=True), sp.Dummy("b", integer=True)
-        if isinstance(part, sp.MatrixSlice):
-            return sp.FunctionMatrix(*part.shape, sp.Lambda((a, b), part[a, b]))
-        function, (variable, order, *_), *others = part.args
-        if function.is_Matrix and function.shape == (1, 1):
-            function = MatrixElement(function, 0, 0)
-        if not any(v.is_Matrix for v, *_ in part.args[1:]):
-            if not function.is_Matrix:
-                return part.func(function, *part.args[1:])
-            shape, entry = function.shape, part.func(MatrixElement(function, a, b), *part.args[1:])
-        elif function.is_Matrix or others or not isinstance(variable, sp.MatrixSymbol):
-            raise GiveUp("the layout of this matrix derivative is ambiguous; take one entry")
-        elif order == 1:
-            shape, entry = variable.shape, sp.Derivative(function, variable[a, b])
-        elif order == 2 and variable.cols == 1:
-            shape = (variable.rows, variable.rows)
-            entry = sp.Derivative(function, variable[a, 0], variable[b, 0])
-        else:
-            raise GiveUp("this derivative has more than two indices; take one entry")
-        return sp.FunctionMatrix(*shape, sp.Lambda((a, b), entry))
-
-    # SymPy's `diff` hangs a range on its deltas, which the ranges of the indices make redundant.
-    expression = expression.replace(sp.KroneckerDelta, lambda i, j, *_: sp.KroneckerDelta(i, j))
-    return expression.replace(
-        lambda p: isinstance(p, sp.Sum | sp.MatrixSlice | sp.Derivative), by_entries
-    )
+def _is_variable(part: sp.Basic) -> bool:
+    return isinstance(part, sp.Symbol | sp.IndexedBase | sp.MatrixSymbol)
 
 
-def _extents(expression: sp.Basic) -> Iterator[sp.Expr]:
-    for loop in expression.atoms(sp.Sum, sp.Product):
-        yield from (bound for _, *bounds in loop.limits for bound in bounds)
-    yield from (integral.args[2] for integral in expression.atoms(SimplexIntegral))
+def _parts(part: sp.Basic, bound: Ranges) -> Iterator[Part]:
+    yield part, bound
+    inside = part.args
+    match part:
+        case sp.IndexedBase():
+            inside = part.shape or ()
+        case sp.MatrixSymbol():
+            inside = part.shape
+        case sp.Sum() | sp.Product() | sp.Integral():
+            for variable, *ends in reversed(part.limits):
+                yield from _parts(sp.Tuple(*ends), bound)
+                runs = not isinstance(part, sp.Integral)
+                bound = bound | {variable: (ends[0], ends[1]) if runs else _ANYWHERE}
+                yield from _parts(variable, bound)
+            inside = (part.function,)
+        case sp.Lambda():
+            bound = bound | dict.fromkeys(part.variables, _ANYWHERE)
+        case sp.Subs():
+            yield from _parts(part.point, bound)
+            bound, inside = bound | dict.fromkeys(part.variables, _ANYWHERE), part.args[:2]
+        case Expectation() | SimplexIntegral():
+            bound = bound | {part.args[1]: _ANYWHERE}
+    for argument in inside:
+        yield from _parts(argument, bound)
 
 
-def _subscripts(part: sp.Basic, loops: Ranges) -> Iterator[tuple[object, sp.Expr, Ranges]]:
-    """Each subscript, with the slot that it fills and the loops around it."""
-    if isinstance(part, sp.Sum | sp.Product):
-        loops = loops | {index: (low, high) for index, low, high in part.limits}
-    elif isinstance(part, sp.Lambda):
-        loops = loops | dict.fromkeys(part.variables, (sp.nan, sp.nan))
-    elif isinstance(part, sp.Indexed):
-        yield from (((part.base, axis), index, loops) for axis, index in enumerate(part.indices))
-    elif isinstance(part, sp.KroneckerDelta):
-        yield from ((part, index, loops) for index in part.args)
-    elif isinstance(part, MatrixElement):
-        yield from zip(part.parent.shape, part.indices, [loops] * 2, strict=True)
-    for argument in part.args:
-        yield from _subscripts(argument, loops)
+def _require_understood(parts: list[Part]) -> None:
+    named = defaultdict(set)
+    free = set()
+    for part, bound in parts:
+        if part.is_Float:
+            raise GiveUp("it holds a decimal number, which is not exact; write sp.Rational(1, 2)")
+        if isinstance(part, sp.Symbol | sp.IndexedBase | AppliedUndef) and not part.is_commutative:
+            raise GiveUp(f"{part} does not commute; declare it as a MatrixSymbol")
+        if isinstance(part, Expectation):
+            noise = part.args[1]
+            if domain_of(noise) or noise.is_nonnegative or noise.is_nonpositive or noise.is_integer:
+                raise GiveUp(f"the noise {noise} has mean 0, so it must be free to take any value")
+        if _is_variable(part) and not part.is_Dummy:
+            named[part.name].add(part)
+            if part not in bound:
+                free.add(part)
+    for name in sorted(named):
+        for pair in combinations(named[name], 2):
+            # μ and μₖ look different, and variables that are bound apart never meet.
+            arrays = sum(isinstance(one, sp.IndexedBase) for one in pair)
+            alike = arrays != 1 or any(one.is_Matrix for one in pair)
+            if alike and free & set(pair):
+                raise GiveUp(f"two different symbols are named {name}; declare it once")
 
 
-def _free_indices(expression: sp.Basic, sizes: list[sp.Symbol]) -> tuple[set[sp.Symbol], Ranges]:
+def _free_symbols(expression: sp.Basic, bound: Ranges) -> set[sp.Symbol]:
+    found = _parts(sp.sympify(expression), bound)
+    return {part for part, inner in found if isinstance(part, sp.Symbol) and part not in inner}
+
+
+def _extents(parts: list[Part]) -> Iterator[Part]:
+    """The expressions that say how long a loop is, or how large a matrix."""
+    for part, bound in parts:
+        if isinstance(part, sp.Sum | sp.Product):
+            inner = bound
+            for index, low, high in reversed(part.limits):
+                yield from ((end, inner) for end in (low, high) if not end.has(sp.Indexed))
+                inner = inner | {index: _ANYWHERE}
+        elif isinstance(part, SimplexIntegral):
+            yield part.args[2], bound
+        elif isinstance(part, sp.MatrixExpr) or (domain_of(part) is Simplex and _is_variable(part)):
+            yield sp.Tuple(*part.shape), bound
+        elif guard := _guard(part):
+            yield guard[1][1], bound
+
+
+def _guard(part: sp.Basic) -> tuple[sp.Symbol, Range] | None:
+    """The "if 1 ≤ j ≤ N, else 0" that SymPy's `doit` leaves when it has summed over δᵢⱼ."""
+    if not isinstance(part, sp.Piecewise) or part.args[1:] != ((0, True),):
+        return None
+    tests = part.args[0].cond
+    if isinstance(tests, sp.And) and [test.func in (sp.Le, sp.Ge) for test in tests.args] == [1, 1]:
+        for lower, upper in (tests.args, tests.args[::-1]):
+            index, high = lower.gts, upper.gts
+            subscripts = [i for e in part.atoms(sp.Indexed, MatrixElement) for i in e.indices]
+            is_index = isinstance(index, sp.Symbol) and (index.is_integer or index in subscripts)
+            if is_index and upper.lts == index and lower.lts in (0, 1) and not high.is_number:
+                return index, (lower.lts, high)
+    return None
+
+
+def _subscripts(parts: list[Part]) -> Iterator[tuple[object, sp.Expr, Range | None, Ranges]]:
+    """Each subscript with the slot that it fills, the slot's range if it has one, and its loops."""
+    for part, bound in parts:
+        if isinstance(part, sp.Indexed):
+            ends = (sp.S.One, part.base.shape[0]) if domain_of(part) is Simplex else None
+            for axis, index in enumerate(part.indices):
+                yield (part.base, axis), index, ends, bound
+        elif isinstance(part, sp.KroneckerDelta):
+            yield from ((part, index, None, bound) for index in part.args)
+        elif isinstance(part, MatrixElement):
+            for side, index in zip(part.parent.shape, part.indices, strict=True):
+                yield side, index, (sp.S.Zero, sp.S(side) - 1), bound
+        elif isinstance(part, SimplexIntegral):  # it runs over every entry, as a loop would
+            index = sp.Dummy()
+            yield (part.args[1], 0), index, None, bound | {index: (sp.S.One, part.args[2])}
+
+
+def _free_indices(parts: list[Part], sizes: set[sp.Symbol]) -> tuple[set[sp.Symbol], Ranges]:
     """The j in x[j] runs over its side of a matrix, or else as far as any loop over x does."""
-    slots = defaultdict(set)
-    covered = defaultdict(list)
-    within_matrix = defaultdict(list)
-    for slot, subscript, loops in _subscripts(expression, {}):
+    slots, covered, allowed = defaultdict(set), defaultdict(set), defaultdict(set)
+    for slot, subscript, ends, bound in _subscripts(parts):
         offset, index = subscript.as_coeff_Add()
-        for symbol in subscript.free_symbols - set(loops) - set(sizes):
-            if isinstance(symbol, sp.Symbol) and not subscript.has(sp.Indexed):
+        if not subscript.has(sp.Indexed):
+            for symbol in _free_symbols(subscript, bound) - sizes:
                 slots[symbol].add(slot)
-        if index in loops:
-            low, high = (bound + offset for bound in loops[index])
-            if low.is_Integer and high.is_finite is not False and high.free_symbols <= set(sizes):
+        if index in bound:
+            low, high = (end + offset for end in bound[index])
+            if low.is_Integer and high.is_finite is not False and high.free_symbols <= sizes:
                 # A loop from 2 to N − 1 is taken to have missed the ends of 1 … N, so that a
                 # bound that is off by one cannot shrink the claim until it is true.
-                size = high.as_coeff_Add()[1]
-                whole = sp.Max(high, size + min(low, 1) - 1) if size else high
-                covered[slot].append((min(low, sp.S.One), whole))
-        elif index in slots and isinstance(slot, sp.Expr) and not slot.is_Function:
-            within_matrix[index].append((-offset, slot - 1 - offset))
+                missed, size = high.as_coeff_Add()
+                whole = size + max(missed, min(low, 1) - 1) if size else high
+                covered[slot].add((min(low, sp.S.One), whole))
+        elif index in slots and ends:
+            allowed[index].add((ends[0] - offset, ends[1] - offset))
+    guards = [(guard, bound) for part, bound in parts if (guard := _guard(part))]
+    guarded = {index: {ends} for (index, ends), bound in guards if index not in {*bound, *sizes}}
 
     ranges = {}
-    for index, filled in slots.items():
-        if within_matrix[index]:
-            lows, highs = zip(*within_matrix[index], strict=True)
-            ranges[index] = (sp.Max(*lows), sp.Min(*highs))
-        elif loops_over := [bounds for slot in filled for bounds in covered[slot]]:
-            lows, highs = zip(*loops_over, strict=True)
-            ranges[index] = (sp.Min(*lows), sp.Max(*highs))
+    for index in {*slots, *guarded}:
+        looped = {ends for slot in slots[index] for ends in covered[slot]}
+        if found := allowed[index] or looped or guarded.get(index):
+            lows, highs = zip(*found, strict=True)
+            first, last = (sp.Max, sp.Min) if allowed[index] else (sp.Min, sp.Max)
+            ranges[index] = (first(*lows), last(*highs)) if len(found) > 1 else next(iter(found))
     return set(slots), ranges
 
 
-def _conditions(written: sp.Basic, sizes: list[sp.Symbol], ranges: Ranges) -> Iterator[Condition]:
-    yield from ((size, " ≥ 1") for size in sizes)
-    yield from (
-        (index, " = ", ranges[index][0], " … ", ranges[index][1]) for index in sp.ordered(ranges)
-    )
-    for symbol in sp.ordered(written.free_symbols - set(sizes) - set(ranges)):
-        if isinstance(symbol, sp.Symbol) and symbol.is_integer and symbol.is_positive:
-            yield (symbol, " ≥ 1")
-        elif isinstance(symbol, sp.Symbol) and symbol.is_nonnegative:
-            yield (symbol, " > 0" if symbol.is_positive else " ≥ 0")
-    for power in sp.ordered(written.atoms(sp.MatPow)):
-        if power.exp.is_negative:
-            match power.base.args:
-                case (left, right) if power.base.is_MatMul and right.is_Matrix and left == right.T:
-                    yield (right, " has full column rank")
-                case _:
-                    yield (power.base, " is invertible")
+def _least_sizes(
+    parts: list[Part], sizes: set[sp.Symbol], ranges: Ranges
+) -> tuple[dict[sp.Symbol, int], list[sp.Expr]]:
+    """A sum from 5 to N needs N ≥ 4, and the entry A[0, 1] needs two columns."""
+    lengths, room = [], []
+    for part, bound in parts:
+        if isinstance(part, sp.Sum | sp.Product):
+            around = ranges | bound
+            for index, low, high in reversed(part.limits):
+                lengths.append(_lowest(high - low + 1, around))
+                around = {i: ends for i, ends in around.items() if i != index}
+                around[index] = (low, high)
+        elif isinstance(part, sp.MatrixSymbol):
+            room += [side - 1 for side in part.shape]
+        elif isinstance(part, sp.Indexed) and domain_of(part) is Simplex:
+            room.append(array_of(part).shape[0] - 2)  # with one class there is nothing to model
+    for _, subscript, ends, bound in _subscripts(parts):
+        if ends:
+            room += [_lowest(gap, bound) for gap in (subscript - ends[0], ends[1] - subscript)]
+
+    least = dict.fromkeys(sp.ordered(sizes), 1)
+    others = set()
+    for needed in {*lengths, *room}:
+        constant, rest = needed.as_coeff_Add()
+        slope, size = rest.as_coeff_Mul()
+        if size in least and slope > 0 and constant.is_Rational:
+            least[size] = max(least[size], int(sp.ceiling(-constant / slope)))
+        elif needed in lengths and not needed.is_nonnegative and not needed.is_infinite:
+            others.add(needed)
+    return least, list(sp.ordered(others))
+
+
+def _lowest(expression: sp.Expr, loops: Ranges) -> sp.Expr:
+    """The least value over these loops, as far as it is linear in their indices."""
+    for index, (low, high) in reversed(loops.items()):
+        slope = expression.coeff(index) if expression.has(index) else sp.S.Zero
+        if slope.is_Rational and slope and low is not sp.nan:
+            expression += slope * ((low if slope > 0 else high) - index)
+    return expression

@@ -8,6 +8,8 @@ from typing import Any
 import sympy as sp
 from sympy.matrices.expressions.matexpr import MatrixElement
 
+from helpers import _Refusal
+
 
 class _Restricted(sp.Symbol):
     @classmethod
@@ -81,7 +83,7 @@ def twin(variable: sp.Basic) -> sp.Basic:
         return type(variable)(f"{variable.name}′", *variable.shape)
     if isinstance(variable, sp.Symbol):
         return type(variable)(f"{variable.name}′", **variable.assumptions0)
-    raise ValueError(f"{variable} is not a symbol, an array or a matrix symbol.")
+    raise _Refusal(f"{variable} is not a symbol, an array or a matrix symbol.")
 
 
 def allows(variable: sp.Basic, number: sp.Expr | int) -> bool:
@@ -108,12 +110,12 @@ def allows(variable: sp.Basic, number: sp.Expr | int) -> bool:
 
 def _name(name: str) -> str:
     if not isinstance(name, str) or not name:
-        raise ValueError(f'A name must be text, such as "theta", not {name!r}.')
+        raise _Refusal(f'A name must be text, such as "theta", not {name!r}.')
     return name
 
 
 def _size(size: sp.Expr | int) -> sp.Expr:
     value = sp.Integer(size) if type(size) is int else size
     if not isinstance(value, sp.Expr) or False in (value.is_integer, value.is_positive):
-        raise ValueError(f"A size must be a positive whole number or a symbol, not {size!r}.")
+        raise _Refusal(f"A size must be a positive whole number or a symbol, not {size!r}.")
     return value

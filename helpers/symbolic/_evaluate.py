@@ -8,10 +8,12 @@ import sympy as sp
 from numpy.typing import ArrayLike
 from sympy.matrices.expressions.matexpr import MatrixElement
 
+from helpers import _Refusal
+
 from ._budget import Budget, GiveUp
-from ._claim import spell_out
 from ._notation import unfold
-from .refute import Instance, OutsideMatrix
+from ._spelling import spell_out
+from .refute import Instance, Misfit
 
 
 def evaluate(formula: sp.Expr, values: Mapping[sp.Basic, ArrayLike]) -> Any:
@@ -30,20 +32,20 @@ def evaluate(formula: sp.Expr, values: Mapping[sp.Basic, ArrayLike]) -> Any:
             case _:
                 array, position = variable, ()
         if array not in values:
-            raise ValueError(f"No value is given for {array}.")
+            raise _Refusal(f"No value is given for {array}.")
         numbers = np.asarray(values[array], dtype=float)
         if array.is_Matrix:
             numbers = numbers.reshape(len(numbers), -1)
         if numbers.ndim != len(position) or any(
             index not in range(side) for index, side in zip(position, numbers.shape, strict=True)
         ):
-            raise ValueError(f"The values for {array} have shape {numbers.shape}: no {variable}.")
+            raise _Refusal(f"The values for {array} have shape {numbers.shape}: no {variable}.")
         return sp.Rational(repr(float(numbers[position])))
 
     try:
-        result = Instance(given, Budget(200_000)).value(spell_out(unfold(formula)), {})
-    except (GiveUp, OutsideMatrix, TypeError) as reason:
-        raise ValueError(f"The formula cannot be evaluated here: {reason}.") from None
+        result = Instance(given, Budget(200_000)).result(spell_out(unfold(formula)), {})
+    except (GiveUp, Misfit, TypeError) as reason:
+        raise _Refusal(f"The formula cannot be evaluated here: {reason}.") from None
     if not result.is_Matrix:
         return float(result.evalf(30))
     numbers = np.array(result.evalf(30), dtype=float)

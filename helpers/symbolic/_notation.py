@@ -5,6 +5,9 @@ from typing import Any
 import sympy as sp
 from sympy.matrices.expressions.matexpr import MatrixElement
 
+from helpers import _Refusal
+
+from ._domains import array_of
 from ._latex import aligned, note, textbook
 
 
@@ -60,13 +63,20 @@ class NamedMatrix(Abbreviation, sp.MatrixExpr):
 
 
 class Expectation(sp.Expr):
-    """`Expectation(f, noise, sigma)`: the mean of f over the entries of the array `noise`.
+    """`Expectation(f, noise, sigma)`: the mean of f over `noise`, a symbol, array or matrix.
 
-    The entries are independent, each with mean 0 and standard deviation `sigma`.
+    Its entries are independent, each with mean 0 and standard deviation `sigma`.
     """
 
     is_commutative = True
     place_in_product = 1  # printed after the coefficient, like a logarithm
+
+    def __new__(cls, f: sp.Expr | int, noise: sp.Expr, sigma: sp.Expr | int) -> "Expectation":
+        f, noise, sigma = (sp.sympify(part, strict=True) for part in (f, noise, sigma))
+        noise = array_of(unfold(noise))
+        if not isinstance(noise, sp.Symbol | sp.IndexedBase | sp.MatrixSymbol):
+            raise _Refusal(f"The noise must be a symbol, an array or a matrix, not {noise}.")
+        return super().__new__(cls, f, noise, sigma)  # type: ignore[no-any-return]
 
     def _latex(self, printer: Any) -> str:
         return rf"\mathrm{{E}}\left[{printer._print(self.args[0])}\right]"
@@ -77,6 +87,12 @@ class SimplexIntegral(sp.Expr):
 
     is_commutative = True
     place_in_product = 3  # printed last, like any integral
+
+    def __new__(cls, f: sp.Expr | int, theta: sp.Expr, K: sp.Expr | int) -> "SimplexIntegral":
+        f, theta, K = (sp.sympify(part, strict=True) for part in (f, theta, K))
+        if not isinstance(array_of(theta), sp.IndexedBase):
+            raise _Refusal(f"An integral over the simplex needs an array, not {theta}.")
+        return super().__new__(cls, f, array_of(theta), K)  # type: ignore[no-any-return]
 
     def _latex(self, printer: Any) -> str:
         integrand, theta, _ = map(printer._print, self.args)
@@ -104,5 +120,5 @@ def unfold(expression: sp.Basic) -> sp.Expr:
 def scalar(matrix: sp.MatrixExpr) -> sp.Expr:
     """The number inside a 1 × 1 matrix such as wᵀw, which SymPy will not add to a scalar."""
     if matrix.shape != (1, 1):
-        raise ValueError(f"scalar() needs a 1 × 1 matrix, but {matrix} has shape {matrix.shape}.")
+        raise _Refusal(f"scalar() needs a 1 × 1 matrix, but {matrix} has shape {matrix.shape}.")
     return MatrixElement(matrix, 0, 0)

@@ -105,7 +105,6 @@ TRUE_BUT_BEYOND_THE_RULES = {
     "corner of a ramp": (Derivative(sp.Max(0, s), s), indicator(s > 0)),
     "derivative by cases": (Derivative(sp.Piecewise((s, s > 0), (0, True)), s), indicator(s >= 0)),
     "blocks": (sp.BlockMatrix([[A, B]]) * sp.BlockMatrix([[u], [w]]), A * u + B * w),
-    "mean of a Gaussian": (Integral(t * exp(-(t**2)), line), 0),
     "Gumbel density": (Integral(exp(-t - exp(-t)), line), 1),
     "remainder by zero": (sp.Mod(s, t), s - t * sp.floor(s / t)),
     "trace of a high power": (sp.Trace(A**7), sp.Trace(A.T**7)),

@@ -13,7 +13,7 @@ from helpers.symbolic import Expectation, SimplexIntegral, check_equal, unfold
 from helpers.symbolic._claim import read_claim
 from helpers.symbolic._derivation import Derivation
 from helpers.symbolic._notation import Abbreviation
-from helpers.symbolic.refute import try_instances
+from helpers.symbolic.refute import Search
 
 ROOT = Path(__file__).parents[2]
 NAMES = sorted(path.stem for path in (ROOT / "notebooks").glob("*.ipynb"))
@@ -125,9 +125,9 @@ def diverges(expression):
 def test_every_line_survives_all_the_instances(lessons, name):
     """A notebook tries only a few instances of a line that it has proved."""
     for line in lines_of(lessons[name]):
-        evidence = try_instances(read_claim(line.lhs, line.rhs))
-        assert evidence.counterexample is None
-        assert evidence.agreements >= 3
+        search = Search(read_claim(line.lhs, line.rhs))
+        assert search.run() is None
+        assert search.enough
 
 
 def test_most_lines_are_proved_and_the_manual_has_the_count(lessons):

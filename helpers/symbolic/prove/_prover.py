@@ -28,7 +28,7 @@ def prove(claim: Claim) -> bool:
     for peel in (False, True):
         try:
             prover = _Prover(claim, peel)
-            if prover.is_zero(prover.normal(prover.difference(claim.lhs, claim.rhs))):
+            if prover.is_zero(prover.normal(prover.difference(*claim.sides))):
                 return True
         except (GiveUp, *REFUSALS):
             return False

@@ -4,28 +4,30 @@ Loops are run and matrices multiplied out. No rewrite rule is used, so this is a
 on the prover.
 """
 
-from collections.abc import Callable, Mapping
-from functools import reduce
-from math import prod
-from operator import add, mul
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from functools import cache, lru_cache
 from typing import Any
 
+import numpy as np
 import sympy as sp
 from sympy.core.function import AppliedUndef
 from sympy.matrices.expressions.applyfunc import ElementwiseApplyFunction
 from sympy.matrices.expressions.matexpr import MatrixElement
 
 from .._budget import Budget, GiveUp
-from .._domains import array_of
+from .._domains import Simplex, array_of, domain_of
 from .._notation import Expectation, SimplexIntegral
-from ._quadrature import definite_integral
+from . import _tables as tables
+from ._quadrature import degree, exact_integral, numerical_integral
+from ._tables import Misfit, Table, Undefined
 
 MAX_BITS = 20_000
 MAX_ARGUMENT = 2000
 
 _NOT_FINITE = {sp.zoo, sp.nan, sp.oo, -sp.oo}
 _ANY_ARGUMENT = (
-    sp.Add, sp.Mul, sp.log, sp.Abs, sp.sign, sp.Max, sp.Min, sp.floor, sp.ceiling, sp.re, sp.im,
+    sp.log, sp.Abs, sp.sign, sp.Max, sp.Min, sp.floor, sp.ceiling, sp.re, sp.im,
     sp.conjugate, sp.KroneckerDelta, sp.Heaviside, sp.Mod, sp.atan, sp.Rel,
     sp.And, sp.Or, sp.Not, sp.asin, sp.acos, sp.atanh, sp.DiracDelta,
 )  # fmt: skip
@@ -37,39 +39,58 @@ _SMALL_ARGUMENT = (
 Bound = Mapping[sp.Basic, sp.Expr]
 
 
-class Undefined(GiveUp):
-    """The expression has no value at this instance, as 1/x has none at 0."""
-
-
-class OutsideMatrix(Exception):
-    """A subscript asks for an entry that its matrix does not have."""
-
-
 class Instance:
-    """Evaluates expressions. `choose` gives each symbol or array entry its value when first met."""
+    """Evaluates expressions. `choose` gives each symbol or array entry its value when first met.
 
-    def __init__(self, choose: Callable[[sp.Basic], sp.Expr], budget: Budget) -> None:
-        self.choose = choose
-        self.budget = budget
+    Noise is −σ/`skew` or σ·`skew`. An instance that is `nudging` another repeats it with each
+    numerical integral moved by its error, which shows how far the results can be trusted.
+    """
+
+    def __init__(
+        self,
+        choose: Callable[[sp.Basic], sp.Expr],
+        budget: Budget,
+        skew: sp.Rational | None = None,
+        nudging: "Instance | None" = None,
+    ) -> None:
+        self.choose, self.budget, self.skew, self.nudging = choose, budget, skew, nudging
         self.chosen: dict[sp.Basic, sp.Expr] = {}
+        self.noises: dict[sp.Basic, sp.FiniteSet] = {}  # where more than two moments mattered
         self.unknowns: set[sp.Dummy] = set()
-        self.matrices: dict[object, sp.ImmutableMatrix] = {}
+        self.integrals: dict[object, tuple[sp.Expr, sp.Expr]] = {}
         self.strayed = False  # into a logarithm or a variable power of a negative number
+        self._known: dict[object, tuple[Any, bool]] = {}
+        self._open = 0  # variables of the derivatives and integrals now being worked out
+
+    def result(self, part: sp.Basic, bound: Bound) -> Any:
+        """A number or a SymPy matrix."""
+        value = self.value(part, bound)
+        return sp.ImmutableMatrix(value.tolist()) if isinstance(value, np.ndarray) else value
 
     def value(self, part: sp.Basic, bound: Bound) -> Any:
-        """A number or an explicit matrix. `bound` holds loop indices and other overrides."""
+        """A number or a table of numbers. `bound` holds loop indices and other overrides."""
+        if part.is_Rational:
+            return part
         self.budget.spend()
-        if part.is_Matrix:
-            # A loop over the entries of Xw would otherwise multiply it out once per entry.
-            key = part, frozenset(item for item in bound.items() if part.has(array_of(item[0])))
-            if key not in self.matrices:
-                self.matrices[key] = self._matrix(part, bound)
-            return self.matrices[key]
+        if not (part.is_Matrix or isinstance(part, sp.Sum | sp.Product)):
+            return self._finite(part, bound)
+        # A loop over the entries of Xw, or of x − x̄, would otherwise work out Xw or x̄ each time.
+        mentioned = _variables(part)
+        key = part, frozenset(item for item in bound.items() if array_of(item[0]) in mentioned)
+        if key not in self._known:
+            before, self.strayed = self.strayed, False
+            value = self._matrix(part, bound) if part.is_Matrix else self._finite(part, bound)
+            self._known[key], self.strayed = (value, self.strayed), before
+        self.strayed |= self._known[key][1]
+        return self._known[key][0]
+
+    def _finite(self, part: sp.Basic, bound: Bound) -> sp.Expr:
         result = self._scalar(part, bound)
-        if result in _NOT_FINITE:
-            raise Undefined(f"{part} has no finite value")
-        if result.is_Rational and _bits(result) > MAX_BITS:
-            raise GiveUp("its numbers grow too large")
+        if result.is_Rational:
+            if result.p.bit_length() + result.q.bit_length() > MAX_BITS:
+                raise GiveUp("its numbers grow too large")
+        elif result in _NOT_FINITE:
+            raise Undefined("a part has no finite value")
         return result
 
     def _scalar(self, part: sp.Basic, bound: Bound) -> Any:
@@ -83,9 +104,7 @@ class Instance:
             case sp.Derivative():
                 return self._derivative(part, bound)
             case sp.Subs():
-                point = zip(part.variables, part.point, strict=True)
-                moved = {self._variable(v, bound): self.value(at, bound) for v, at in point}
-                return self.value(part.expr, {**bound, **moved})
+                return self.value(part.expr, {**bound, **dict(self._point(part, bound))})
             case sp.Integral():
                 return self._integral(part.function, part.limits, bound)
             case SimplexIntegral():
@@ -103,9 +122,17 @@ class Instance:
             case _ if part.is_Atom:
                 return part
         arguments = [self.value(argument, bound) for argument in part.args]
+        if any(isinstance(argument, np.ndarray) for argument in arguments):
+            if isinstance(part, sp.Trace | sp.Determinant):
+                return tables.summary(part, arguments[0], self.budget)
+            if any(np.size(argument) > 1 for argument in arguments):
+                raise GiveUp("a matrix stands where a number should")
+            arguments = [np.ravel(argument)[0] for argument in arguments]
         if isinstance(part, sp.log) or (part.is_Pow and not part.exp.is_Integer):
-            self.strayed |= bool(arguments[0].is_Rational and arguments[0] < 0)
+            self.strayed |= bool(arguments[0].is_number and arguments[0].is_negative)
         match part:
+            case sp.Add() | sp.Mul():
+                pass
             case sp.Pow():
                 base, exponent = arguments
                 numerator = exponent.p if exponent.is_Rational else _magnitude(exponent)
@@ -113,10 +140,6 @@ class Instance:
                 if abs(numerator) * max(_bits(base) * effort, 8) > MAX_BITS:
                     raise GiveUp("its numbers grow too large")
                 return base**exponent
-            case sp.Trace():
-                return arguments[0].trace()
-            case sp.Determinant():
-                return self._determinant(arguments[0])
             case AppliedUndef():
                 return self._look_up(part.func(*sp.symbols(f"u:{len(arguments)}")), {})(*arguments)
             case _ if isinstance(part, _SMALL_ARGUMENT):
@@ -126,60 +149,38 @@ class Instance:
                 raise GiveUp(f"there is no way to evaluate {type(part).__name__}")
         return part.func(*arguments)
 
-    def _matrix(self, part: sp.MatrixExpr, bound: Bound) -> sp.ImmutableMatrix:
+    def _matrix(self, part: sp.MatrixExpr, bound: Bound) -> Table:
         rows, columns = (self._integer(sp.S(side), bound) for side in part.shape)
         if min(rows, columns) < 1:
             raise Undefined(f"{part} is empty")
         self.budget.spend(rows * columns)
 
-        def filled(entry: Callable[[sp.Integer, sp.Integer], sp.Expr]) -> sp.ImmutableMatrix:
-            return sp.ImmutableMatrix(rows, columns, entry)
+        def filled(entry: Callable[[sp.Integer, sp.Integer], sp.Expr]) -> Table:
+            return tables.filled(rows, columns, entry)
 
         match part:
             case sp.MatrixSymbol():
-                return filled(lambda i, j: self._look_up(MatrixElement(part, i, j), bound))
+                return filled(lambda i, j: self._look_up(_entry(part, i, j), bound))
             case sp.FunctionMatrix(lamda=sp.Lambda(variables=(a, b), expr=entry)):
-                return filled(lambda i, j: self.value(entry, {**bound, a: i, b: j}))
+                return filled(lambda i, j: self._number(entry, {**bound, a: i, b: j}))
             case sp.MatrixBase() | sp.Identity() | sp.ZeroMatrix() | sp.OneMatrix():
-                return filled(lambda i, j: self.value(part[i, j], bound))
+                return filled(lambda i, j: self._number(part[i, j], bound))
             case sp.BlockMatrix():
                 blocks = [[self.value(b, bound) for b in row] for row in part.blocks.tolist()]
-                return sp.BlockMatrix(blocks).as_explicit()
+                return np.block(blocks)
             case ElementwiseApplyFunction(function=sp.Lambda(variables=(a,), expr=entry)):
                 inner = self.value(part.expr, bound)
-                return filled(lambda i, j: self.value(entry, {**bound, a: inner[i, j]}))
-        arguments = [self.value(argument, bound) for argument in part.args]
-        match part:
-            case sp.MatAdd():
-                return reduce(add, arguments)
-            case sp.MatMul():
-                return reduce(mul, arguments)
-            case sp.Transpose() | sp.Adjoint():
-                return arguments[0].T
-            case sp.HadamardProduct():
-                return filled(lambda i, j: prod(factor[i, j] for factor in arguments))
-            case sp.DiagMatrix():
-                return filled(lambda i, j: arguments[0][i] * int(i == j))
-            case sp.MatPow() if (power := self._integer(part.exp, bound)) in range(-20, 21):
-                base = self._inverse(arguments[0]) if power < 0 else arguments[0]
-                self.budget.spend(
-                    abs(power) * rows**2 * (1 if _is_rational(base) else rows ** abs(power))
-                )
-                return reduce(mul, [base] * abs(power), sp.ImmutableMatrix.eye(rows))
-        raise GiveUp(f"there is no way to evaluate {type(part).__name__}")
+                return filled(lambda i, j: self._number(entry, {**bound, a: inner[i, j]}))
+        return tables.operate(part, [self.value(a, bound) for a in part.args], self.budget)
 
-    def _determinant(self, matrix: sp.ImmutableMatrix) -> sp.Expr:
-        self.budget.spend(matrix.rows**3 if _is_rational(matrix) else 8**matrix.rows)
-        return matrix.det(method="domain-ge" if _is_rational(matrix) else "laplace")
-
-    def _inverse(self, matrix: sp.ImmutableMatrix) -> sp.ImmutableMatrix:
-        determinant = self._determinant(matrix)
-        if determinant == 0:
-            raise Undefined("a matrix has no inverse")
-        return matrix.inv() if _is_rational(matrix) else matrix.adjugate("laplace") / determinant
+    def _number(self, part: sp.Expr, bound: Bound) -> sp.Expr:
+        value = self.value(part, bound)
+        if isinstance(value, np.ndarray):
+            raise GiveUp("a matrix stands where a number should")
+        return value
 
     def _integer(self, part: sp.Expr, bound: Bound) -> int:
-        value = self.value(part, bound)
+        value = self._number(part, bound)
         if not value.is_Integer:
             raise Undefined(f"{part} is not a whole number")
         return int(value)
@@ -188,7 +189,10 @@ class Instance:
         position = tuple(self._integer(index, bound) for index in entry.indices)
         rows, columns = (self._integer(sp.S(side), bound) for side in entry.parent.shape)
         if position[0] not in range(rows) or position[1] not in range(columns):
-            raise OutsideMatrix(f"{entry.parent} is {rows} × {columns} and has no entry {position}")
+            name = entry.parent if isinstance(entry.parent, sp.MatrixSymbol) else "a matrix"
+            place = "row" if position[0] not in range(rows) else "column"
+            side = "before its first" if min(position) < 0 else "past its last"
+            raise Misfit(f"{name} is {rows} × {columns}, but an index runs {side} {place}")
         return position
 
     def _variable(self, part: sp.Expr, bound: Bound) -> sp.Expr:
@@ -197,29 +201,52 @@ class Instance:
             case sp.Symbol():
                 return part
             case sp.Indexed():
-                return part.base[tuple(self._integer(index, bound) for index in part.indices)]
+                position = [self._integer(index, bound) for index in part.indices]
+                if domain_of(part) is Simplex:
+                    classes = self._integer(part.base.shape[0], bound)
+                    if position[0] not in range(1, classes + 1):
+                        raise Misfit(f"{part.base} has no entry {position[0]}")
+                return _entry(part.base, *position)
             case MatrixElement(parent=sp.MatrixSymbol()):
-                return MatrixElement(part.parent, *self._position(part, bound))
+                return _entry(part.parent, *self._position(part, bound))
         raise GiveUp(f"{part} is not a scalar variable")
 
     def _look_up(self, variable: sp.Expr, bound: Bound) -> sp.Expr:
         if variable in bound:
             return bound[variable]
-        if isinstance(variable, sp.Indexed) and variable.base in bound:
-            return bound[variable.base][variable.indices]
+        array = array_of(variable)
+        if array is not variable and array in bound:
+            return bound[array][variable.indices]
         if variable in self.unknowns:
             return variable
         if variable not in self.chosen:
             self.chosen[variable] = self.choose(variable)
         return self.chosen[variable]
 
-    def _unknown(self) -> sp.Dummy:
-        self.unknowns.add(unknown := sp.Dummy(real=True))
-        return unknown
+    @contextmanager
+    def _opened(self, count: int) -> Iterator[list[sp.Dummy]]:
+        """Symbols for variables that must stay open. They are reused, so SymPy's cache serves."""
+        symbols = [_open_symbol(self._open + n) for n in range(count)]
+        self.unknowns.update(symbols)
+        self._open += count
+        try:
+            yield symbols
+        finally:
+            self._open -= count
+
+    def _point(self, subs: sp.Subs, bound: Bound) -> Iterator[tuple[sp.Expr, sp.Expr]]:
+        for variable, at in zip(subs.variables, subs.point, strict=True):
+            if not variable.is_Matrix:
+                yield self._variable(variable, bound), self._number(at, bound)
+            elif not at.is_Matrix or at.shape != variable.shape:
+                raise GiveUp(f"the value for {variable} has another shape")
+            else:
+                for position, entry in np.ndenumerate(self.value(at, bound)):
+                    yield _entry(variable, *position), entry
 
     def _loop(self, loop: sp.Sum | sp.Product, bound: Bound) -> Any:
         *inner, (index, low, high) = loop.limits
-        body = loop.func(loop.function, *inner) if inner else loop.function
+        body = _inner_loops(loop) if inner else loop.function
         if low.is_infinite or high.is_infinite or body.is_Matrix:
             raise GiveUp("an infinite series or a Product of matrices cannot be run")
         low, high = self._integer(low, bound), self._integer(high, bound)
@@ -227,62 +254,132 @@ class Instance:
             raise Undefined("a loop runs backwards")
         self.budget.spend(high - low + 1)
         terms = [self.value(body, {**bound, index: sp.Integer(i)}) for i in range(low, high + 1)]
-        if sum(map(_bits, terms)) > 10 * MAX_BITS:
+        if isinstance(loop, sp.Product) and sum(map(_bits, terms)) > 10 * MAX_BITS:
             raise GiveUp("its numbers grow too large")
         return sp.Add(*terms) if isinstance(loop, sp.Sum) else sp.Mul(*terms)
 
     def _derivative(self, derivative: sp.Derivative, bound: Bound) -> sp.Expr:
+        """By one entry with all the others held, whatever constraint ties them together."""
         steps = [(self._variable(v, bound), n) for v, n in derivative.variable_count]
-        unknowns = {variable: self._unknown() for variable, _ in steps}
-        result = self.value(derivative.expr, {**bound, **unknowns})
-        for variable, order in steps:
-            for _ in range(times := self._integer(order, bound)):
-                self.budget.spend(8 * times * _nodes(result))
-                result = result.diff(unknowns[variable])
-        point = {u: self._look_up(v, bound) for v, u in unknowns.items()}
-        # At a corner there is no derivative, though SymPy gives max(0, x) the slope 1/2 there.
-        corners = [c.args[0] for c in result.atoms(sp.sign, sp.Heaviside, sp.DiracDelta)]
-        corners += [c.lhs - c.rhs for c in result.atoms(sp.Rel)]
-        if any(self.value(corner, point) == 0 for corner in corners):
-            raise Undefined("a derivative is taken at a corner")
-        return self.value(result, point)
+        with self._opened(len(steps)) as symbols:
+            unknowns = {variable: u for (variable, _), u in zip(steps, symbols, strict=True)}
+            result = self._number(derivative.expr, {**bound, **unknowns})
+            point = {u: self._look_up(v, bound) for v, u in unknowns.items()}
+            # At a corner there is no derivative, though SymPy gives max(0, x) the slope 1/2 there.
+            corners = [c.lhs - c.rhs for c in result.atoms(sp.Rel)]
+            for variable, order in steps:
+                for _ in range(times := self._integer(order, bound)):
+                    self.budget.spend(4 * times * _nodes(result))
+                    result = _slope(result, unknowns[variable])
+            corners += [c.args[0] for c in result.atoms(sp.sign, sp.Heaviside, sp.DiracDelta)]
+            if any(self.value(corner, point) == 0 for corner in corners):
+                raise Undefined("a derivative is taken at a corner", "points away from a corner")
+            return self.value(result, point)
 
     def _integral(self, function: sp.Expr, limits: Any, bound: Bound) -> sp.Expr:
         if not limits:
-            return self.value(function, bound)
+            return self._number(function, bound)
         *inner, (variable, *ends) = limits
         if len(ends) != 2:
             raise GiveUp("an integral without limits has no single value")
-        t = self._unknown()
-        integrand = self._integral(function, inner, {**bound, self._variable(variable, bound): t})
         low, high = (end if end.is_infinite else self.value(end, bound) for end in ends)
-        return definite_integral(integrand, t, low, high, self.budget)
+        with self._opened(1) as (t,):
+            inside = {**bound, self._variable(variable, bound): t}
+            return self._area(self._integral(function, inner, inside), t, low, high)
+
+    def _area(self, *integral: sp.Expr) -> sp.Expr:
+        integrand, t, low, high = integral
+        if (exact := exact_integral(integrand, t, low, high, self.budget)) is not None:
+            return exact
+        found = (self.nudging or self).integrals
+        if integral not in found:
+            found[integral] = numerical_integral(integrand, t, low, high, self.budget)
+        value, error = found[integral]
+        # Each is moved by another multiple of its error, so that no two moves cancel.
+        return value + error * (list(found).index(integral) + 1) if self.nudging else value
 
     def _simplex(self, integral: SimplexIntegral, bound: Bound) -> sp.Expr:
         function, theta, size = integral.args
         count = self._integer(size, bound)
         self.budget.spend(6 ** min(count, 20))
-        free = [self._unknown() for _ in range(count - 1)]
-        point = {theta[k]: t for k, t in enumerate([*free, sp.S.One - sum(free)], 1)}
-        result = self.value(function, {**bound, **point})
-        while free:
-            t = free.pop()
-            result = definite_integral(result, t, sp.S.Zero, sp.S.One - sum(free), self.budget)
+        with self._opened(count - 1) as free:
+            point = {theta[k]: t for k, t in enumerate([*free, sp.S.One - sum(free)], 1)}
+            result = self._number(function, {**bound, **point})
+            while free:
+                t = free.pop()
+                result = self._area(result, t, sp.S.Zero, sp.S.One - sum(free))
         return result
 
     def _expectation(self, expectation: Expectation, bound: Bound) -> sp.Expr:
         function, noise, sigma = expectation.args
-        spread = self.value(sigma, bound)
-        open_noise = sp.IndexedBase(sp.Dummy(real=True))
-        result = self.value(function, {**bound, noise: open_noise})
-        entries = list(sp.ordered(e for e in result.atoms(sp.Indexed) if e.base == open_noise))
+        spread = self._number(sigma, bound)
+        inside = {v: at for v, at in bound.items() if array_of(v) != noise}
+        with self._opened(1) as (label,):
+            array = sp.IndexedBase(label)
+            result = self._number(
+                function, {**inside, noise: array[0] if isinstance(noise, sp.Symbol) else array}
+            )
+        entries = list(sp.ordered(e for e in result.atoms(sp.Indexed) if e.base == array))
+        if degree(result, set(entries)) <= 2:
+            self.budget.spend(len(entries) * _nodes(result) // 2)
+            zero = dict.fromkeys(entries, sp.S.Zero)
+            moved = (result.xreplace(zero | {e: at}) for e in entries for at in (spread, -spread))
+            return sp.Add(*moved) / 2 + (1 - len(entries)) * result.xreplace(zero)
+        if self.skew is None:
+            raise GiveUp("only the mean and the variance of the noise are known")
+        # Two values with the right mean and variance: a step that needs a Gaussian fails on them.
+        usual, rare = -spread / self.skew, spread * self.skew
+        self.noises[noise] = sp.FiniteSet(usual, rare)
         self.budget.spend(2 ** min(len(entries), 20) * _nodes(result))
-        # Noise that is −σ/2 or 2σ has the right mean and variance, and is lopsided on purpose:
-        # a step that needs symmetry or a Gaussian fails on it.
         for entry in entries:
-            usual, rare = (result.xreplace({entry: at}) for at in (-spread / 2, 2 * spread))
-            result = (4 * usual + rare) / 5
+            low, high = (result.xreplace({entry: at}) for at in (usual, rare))
+            result = (self.skew**2 * low + high) / (self.skew**2 + 1)
         return result
+
+
+@cache
+def _open_symbol(depth: int) -> sp.Dummy:
+    return sp.Dummy(f"t{depth}", real=True)
+
+
+@lru_cache(maxsize=4096)
+def _entry(array: sp.IndexedBase | sp.MatrixSymbol, *position: int) -> sp.Expr:
+    return MatrixElement(array, *position) if array.is_Matrix else array[position]
+
+
+@lru_cache(maxsize=4096)
+def _variables(part: sp.Basic) -> frozenset[sp.Basic]:
+    """Those that the value can depend on, and perhaps some that are bound."""
+    found = frozenset().union(*map(_variables, part.args))
+    if isinstance(part, sp.Sum | sp.Product) and len(part.limits) == 1:
+        index, *ends = part.limits[0]
+        return found - {index} | _variables(sp.Tuple(*ends))
+    return (
+        found | {part} if isinstance(part, sp.Symbol | sp.IndexedBase | sp.MatrixSymbol) else found
+    )
+
+
+@lru_cache(maxsize=256)
+def _inner_loops(loop: sp.Sum | sp.Product) -> sp.Expr:
+    return loop.func(loop.function, *loop.limits[:-1])
+
+
+def _slope(part: sp.Expr, t: sp.Symbol) -> sp.Expr:
+    """As `part.diff(t)`, which spends most of its time on checks that are not needed here."""
+    if not part.has(t):
+        return sp.S.Zero
+    if part.is_Add:
+        return sp.Add(*(_slope(term, t) for term in part.args))
+    if part.is_Mul:
+        slopes = enumerate(_slope(factor, t) for factor in part.args)
+        return sp.Add(
+            *(sp.Mul(*part.args[:n], s, *part.args[n + 1 :]) for n, s in slopes if s != 0)
+        )
+    if part.is_Pow and part.exp.is_Rational:
+        return sp.Mul(part.exp, part.base ** (part.exp - 1), _slope(part.base, t))
+    if isinstance(part, sp.exp | sp.log):
+        return part.fdiff() * _slope(part.args[0], t)
+    return sp.S.One if part == t else part.diff(t)
 
 
 def _nodes(expression: sp.Basic) -> int:
@@ -290,13 +387,11 @@ def _nodes(expression: sp.Basic) -> int:
 
 
 def _bits(value: sp.Basic) -> int:
-    numbers = value.atoms(sp.Rational)
+    numbers = [value] if value.is_Rational else value.atoms(sp.Rational)
     return int(max((n.p.bit_length() + n.q.bit_length() for n in numbers), default=0))
 
 
 def _magnitude(value: sp.Expr) -> Any:
+    if value.is_Rational:
+        return abs(value.p) // value.q
     return abs(value.evalf(5)) if value.is_number else 0
-
-
-def _is_rational(matrix: sp.ImmutableMatrix) -> bool:
-    return all(entry.is_Rational for entry in matrix)

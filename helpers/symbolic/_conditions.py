@@ -1,0 +1,145 @@
+"""The conditions that a verdict rests on, in the words and symbols of the step itself."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import lru_cache
+
+import sympy as sp
+from sympy.matrices.expressions.matexpr import MatrixElement
+
+from ._claim import Claim
+from ._domains import Binary, Chance, PositiveDefinite, Simplex, array_of, domain_of
+from ._latex import text, textbook
+from ._notation import Abbreviation, SimplexIntegral, unfold
+
+Words = tuple[str | sp.Basic, ...]  # words and expressions, to be read in a row
+
+LONG_DENOMINATOR = 50  # characters; a longer one is not quoted
+
+_SIGNS = {
+    "positive": " > 0",
+    "negative": " < 0",
+    "nonnegative": " ≥ 0",
+    "nonpositive": " ≤ 0",
+    "nonzero": " ≠ 0",
+}
+_KINDS = ("prime", "even", "odd", "integer", "noninteger", "rational", "irrational", "imaginary")
+
+
+@dataclass(frozen=True)
+class Condition:
+    parts: Words
+
+    def __str__(self) -> str:
+        return "".join(map(str, self.parts))
+
+    @property
+    def latex(self) -> str:
+        return " ".join(text(p) if isinstance(p, str) else textbook(p) for p in self.parts)
+
+
+def conditions_of(claim: Claim, *written: sp.Expr) -> list[Condition]:
+    parts = list(dict.fromkeys(part for side in written for part in _through_names(side)))
+    found = [*_on_sizes(claim), *_on_variables(claim, parts), *_on_operations(parts)]
+    return list(dict.fromkeys(map(Condition, found)))
+
+
+def _through_names(part: sp.Basic) -> Iterator[sp.Basic]:
+    yield part
+    for argument in [part.body] if isinstance(part, Abbreviation) else part.args:
+        yield from _through_names(argument)
+
+
+def _on_sizes(claim: Claim) -> Iterator[Words]:
+    yield from ((size, f" ≥ {least}") for size, least in claim.sizes.items())
+    for length in claim.nonnegative:
+        larger = sp.Add(*(t for t in sp.Add.make_args(length) if not t.could_extract_minus_sign()))
+        yield larger, " ≥ ", larger - length
+    for index in sp.ordered(claim.ranges):
+        yield index, " = ", claim.ranges[index][0], " … ", claim.ranges[index][1]
+
+
+def _on_variables(claim: Claim, parts: list[sp.Basic]) -> Iterator[Words]:
+    # Sums, products and ratios do not care whether a number is whole; powers and functions may.
+    sensitive = sp.Tuple(*(p.exp if p.is_Pow else p for p in parts if p.is_Pow or p.is_Function))
+    for variable in claim.variables:
+        if variable in claim.sizes or variable in claim.ranges:
+            continue
+        shown = _typical_entry(variable, parts)
+        domain = domain_of(variable)
+        if domain is PositiveDefinite:
+            yield variable, " is positive definite"
+        elif domain is Simplex:
+            yield shown, " > 0 with sum 1"
+        elif domain is Chance:
+            yield "0 < ", shown, " < 1"
+        elif domain is Binary:
+            yield shown, " = 0 or 1"
+        elif not variable.is_Matrix:
+            facts = variable.assumptions0
+            sign = next((words for fact, words in _SIGNS.items() if facts.get(fact)), None)
+            kind = next((fact for fact in _KINDS if facts.get(fact)), None)
+            if sign:
+                yield shown, " ≥ 1" if facts.get("integer") and facts.get("positive") else sign
+            if kind and variable not in claim.free_indices and sensitive.has(variable):
+                yield shown, f" is {'whole' if kind == 'integer' else kind}"
+
+
+def _typical_entry(variable: sp.Basic, parts: list[sp.Basic]) -> sp.Basic:
+    """αₖ for the array α, with the subscript that the step sums over."""
+    i = sp.Symbol("i", integer=True)
+    if variable.is_Matrix:
+        return sp.IndexedBase(variable.name)[i]
+    if not isinstance(variable, sp.IndexedBase):
+        return variable
+    indices = {i for p in parts if isinstance(p, sp.Sum | sp.Product) for i in p.variables}
+    entries = [p for p in parts if isinstance(p, sp.Indexed) and p.base == variable]
+    entries = [entry for entry in entries if all(index.is_Symbol for index in entry.indices)]
+    return min(entries, key=lambda entry: not indices >= set(entry.indices), default=variable[i])
+
+
+def _on_operations(parts: list[sp.Basic]) -> Iterator[Words]:
+    for part in parts:
+        if isinstance(part, sp.Sum | sp.Product):
+            ends = (end for _, *both in part.limits for end in both)
+            yield from ((end, " is whole") for end in ends if end.as_numer_denom()[1] != 1)
+        if not isinstance(part, sp.Pow | sp.MatPow) or not part.exp.could_extract_minus_sign():
+            continue
+        if part.base.is_Matrix or not part.base.is_commutative:
+            match part.base.args:
+                case (left, right) if part.base.is_MatMul and right.is_Matrix and left == right.T:
+                    yield right, " has full column rank"
+                case _ if domain_of(part.base) is not PositiveDefinite:
+                    yield part.base, " is invertible"
+        elif not _never_zero(part.base):
+            short = len(str(part.base)) <= LONG_DENOMINATOR
+            yield (part.base, " ≠ 0") if short else ("no denominator is 0",)
+
+
+@lru_cache(maxsize=1024)
+def _never_zero(denominator: sp.Expr) -> bool:
+    value = _by_signs(unfold(denominator))
+    if value.is_zero is None and sp.count_ops(value) < 20:  # as in 1 − 1/(1 + eᶻ)
+        value = value.as_numer_denom()[0]
+    return value.is_zero is False
+
+
+def _by_signs(part: sp.Basic) -> sp.Expr:
+    """The expression with only the sign kept of each part that SymPy cannot reason about."""
+    if domain_of(part) in (Chance, Simplex):
+        return 1 / (1 + sp.Dummy(positive=True))
+    if isinstance(part, sp.Sum | sp.Product | sp.Integral | SimplexIntegral):
+        body = _by_signs(part.args[0])
+        return sp.Dummy(real=True, positive=body.is_positive or None)
+    if isinstance(part, sp.Determinant | sp.Trace | MatrixElement):
+        definite = not isinstance(part, MatrixElement) and domain_of(part.arg) is PositiveDefinite
+        return sp.Dummy(real=True, positive=definite or None)
+    if isinstance(part, sp.Symbol | sp.Indexed):
+        return part if array_of(part).is_real is not None else sp.Dummy(real=True)
+    if isinstance(part, sp.Add | sp.Mul | sp.Pow | sp.exp | sp.gamma | sp.factorial):
+        return part.func(*map(_by_signs, part.args))
+    if isinstance(part, sp.beta):
+        return _by_signs(part.rewrite(sp.gamma))
+    if isinstance(part, sp.KroneckerDelta):
+        return sp.Dummy(nonnegative=True)
+    return part if part.is_number else sp.Dummy(real=True)

@@ -1,0 +1,66 @@
+"""Operators on matrices, written entry by entry.
+
+SymPy takes a Sum of matrices for a scalar, and its derivative of a scalar by a MatrixSymbol can be
+a silent 0. So neither the prover nor the tester meets these as SymPy has them.
+"""
+
+from collections.abc import Callable
+from functools import lru_cache
+
+import sympy as sp
+from sympy.matrices.expressions.matexpr import MatrixElement
+
+from ._budget import GiveUp
+from ._notation import Expectation
+
+_LINEAR = (sp.Sum, sp.Derivative, sp.Integral, sp.Subs, Expectation)
+
+
+@lru_cache(maxsize=4096)  # a part that occurs twice gets the same indices both times
+def spell_out(part: sp.Basic) -> sp.Expr:
+    if part.is_Atom or isinstance(part, sp.MatrixSymbol):
+        return part
+    arguments = tuple(map(spell_out, part.args))
+    match part:
+        case sp.KroneckerDelta() if len(arguments) > 2:
+            # SymPy's `diff` hangs a range on it, which the ranges of the indices make redundant.
+            return sp.KroneckerDelta(*arguments[:2])
+        case sp.MatrixSlice():
+            whole, (top, _, down), (left, _, across) = arguments
+            return _by_entries(
+                part.shape, lambda a, b: MatrixElement(whole, top + a * down, left + b * across)
+            )
+        case sp.Derivative() if any(variable.is_Matrix for variable, _ in arguments[1:]):
+            return _gradient(*arguments)
+        case _ if isinstance(part, _LINEAR) and arguments[0].is_Matrix:
+            matrix, *rest = arguments
+            if matrix.shape == (1, 1):
+                return part.func(MatrixElement(matrix, 0, 0), *rest)
+            return _by_entries(
+                matrix.shape, lambda a, b: part.func(MatrixElement(matrix, a, b), *rest)
+            )
+        case sp.Pow() if arguments[0].is_Matrix:
+            return sp.MatPow(*arguments)
+    return part if arguments == part.args else part.func(*arguments)
+
+
+def _by_entries(
+    shape: tuple[sp.Expr, sp.Expr], entry: Callable[[sp.Expr, sp.Expr], sp.Expr]
+) -> sp.FunctionMatrix:
+    indices = sp.Dummy("a", integer=True), sp.Dummy("b", integer=True)
+    position = (sp.S.Zero if side == 1 else i for side, i in zip(shape, indices, strict=True))
+    return sp.FunctionMatrix(*shape, sp.Lambda(indices, entry(*position)))
+
+
+def _gradient(function: sp.Expr, *variables: sp.Tuple) -> sp.FunctionMatrix:
+    (matrix, order), *others = variables
+    if function.is_Matrix and function.shape == (1, 1):
+        function = MatrixElement(function, 0, 0)
+    if function.is_Matrix or others or not isinstance(matrix, sp.MatrixSymbol):
+        raise GiveUp("the layout of this matrix derivative is ambiguous; take one entry")
+    if order == 1:
+        return _by_entries(matrix.shape, lambda a, b: sp.Derivative(function, matrix[a, b]))
+    if order == 2 and matrix.cols == 1:
+        square = (matrix.rows, matrix.rows)
+        return _by_entries(square, lambda a, b: sp.Derivative(function, matrix[a, 0], matrix[b, 0]))
+    raise GiveUp("this derivative has more than two indices; take one entry")

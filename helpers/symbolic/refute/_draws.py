@@ -1,0 +1,137 @@
+"""Which sizes and values are tried, smallest first. Every value lies in its variable's domain."""
+
+import random
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import lru_cache
+
+import sympy as sp
+from sympy.core.function import AppliedUndef
+
+from .._budget import GiveUp
+from .._claim import Claim
+from .._domains import PositiveDefinite, Simplex, allows, array_of, domain_of
+
+LARGE_SIZE = 9
+
+Pool = tuple[sp.Rational, ...]
+Sizes = dict[sp.Symbol, sp.Integer]
+
+
+def _numbers(spelled: str) -> Pool:
+    return tuple(map(sp.Rational, spelled.split()))
+
+
+_SMALL = _numbers("1 2 3")
+_SIGNED = _numbers("-3 -2 -1 0 1 2 3")
+_NEGATIVE = _numbers("-1 -2 -3")
+_FRACTIONS = _numbers("1/2 2/3 3/4 4/3 3/2 7/4 5/2 10/3 -1/3 -1/2 -5/4 -7/3")
+_WIDE = _numbers("5 8 13 23/2 37 -6 -11 -29/2 1/10 9/10")
+_PROBABILITIES = _numbers("1/2 1/3 2/3 1/4 4/5")
+
+# Sizes are unequal and take turns at being the largest, so that N cannot pass for M.
+_PATTERNS = [
+    ((1,), _SMALL),
+    ((2, 1, 2), _SMALL),
+    ((2,), _SMALL),
+    ((1, 2, 1), _SIGNED),
+    ((2, 1, 3), _NEGATIVE),
+    ((2, 3, 2), _SIGNED),
+    ((3, 2, 1), _FRACTIONS),
+    *((sizes, _PROBABILITIES) for sizes in [(1, 2, 1), (2, 1, 2), (3, 2, 2)]),
+    ((1, 3, 2), _SIGNED),
+    ((2,), _NEGATIVE),
+    ((2, 3, 2), _WIDE),
+    ((2, 3, 4), _SIGNED),
+    ((3, 4, 2), _SMALL),
+    ((4, 2, 3), _FRACTIONS),
+    ((2, LARGE_SIZE, 3), _SMALL),
+    ((LARGE_SIZE, 2, 5), _SIGNED),
+]
+
+
+@dataclass(frozen=True)
+class Trial:
+    seed: int
+    sizes: Sizes
+    pool: Pool
+    large: bool = False
+
+    @property
+    def skew(self) -> sp.Rational:
+        """How lopsided the noise is."""
+        return (sp.Integer(2), sp.S.One, sp.Rational(1, 3))[self.seed % 3]
+
+    def draw(self, variable: sp.Basic) -> sp.Basic:
+        """A value that depends on the variable's name, and not on when it is asked for."""
+        if isinstance(variable, AppliedUndef):
+            return self._function(variable)
+        array, domain = array_of(variable), domain_of(variable)
+        position = () if array is variable else tuple(map(int, variable.indices))
+        if domain is Simplex:
+            classes = range(1, int(array.shape[0].xreplace(self.sizes)) + 1)
+            pool = _WIDE[:3] + _SMALL if self.pool is _WIDE else _SMALL
+            weights = {(k,): self._pick(pool, array.name, k) for k in classes}
+            return weights[position] / sum(weights.values())
+        if domain is PositiveDefinite:  # LLᵀ, for a triangular L with a positive diagonal
+            return sum(
+                sp.prod(
+                    self._pick(_SMALL[:2] if row == k else self.pool, array.name, row, k)
+                    for row in position
+                )
+                for k in range(min(position) + 1)
+            )
+        return self._pick(_allowed(array, self.pool), array.name, *position)
+
+    def _pick(self, pool: Pool, *key: str | int) -> sp.Rational:
+        return random.Random(repr((self.seed, key))).choice(pool)
+
+    def _function(self, call: AppliedUndef) -> sp.Lambda:
+        """A function with no symmetry or sign to lean on, and not always a polynomial."""
+        one, other = (
+            c + sum(self._pick(_SMALL, call.name, c, n) * u for n, u in enumerate(call.args))
+            for c in (1, -2)
+        )
+        sign = 1 if call.is_nonnegative else -1 if call.is_nonpositive else 2 * one - 1
+        return sp.Lambda(
+            call.args, sign * (1 + one**2) ** (-1 if self.pool is _WIDE else 1) * (1 + other**2)
+        )
+
+
+@lru_cache(maxsize=1024)
+def _allowed(variable: sp.Basic, pool: Pool) -> Pool:
+    """Of this pool, or of the first that leaves a choice: a label must not always be 1."""
+    if len(pool) == 1 and allows(variable, pool[0]):
+        return pool
+    # A fractional power of negative numbers is where the laws of powers fail.
+    second = _FRACTIONS if pool == _NEGATIVE else _SMALL
+    for numbers in (pool, second, _SMALL, _PROBABILITIES, _SIGNED, _FRACTIONS, _SIGNED[3:4]):
+        allowed = tuple(number for number in numbers if allows(variable, number))
+        if len(allowed) >= min(len(numbers), 2):
+            return allowed
+    raise GiveUp(f"no small rational number fits the assumptions on {variable}")
+
+
+def trials(claim: Claim) -> Iterator[Trial]:
+    # Without sizes a trial is cheap, so there is room for more combinations of signs.
+    for seed, (pattern, pool) in enumerate(_PATTERNS * (1 if claim.sizes else 3)):
+        sizes = {
+            size: sp.Integer(least - 1 + pattern[n % len(pattern)] + n // 3)
+            for n, (size, least) in enumerate(claim.sizes.items())
+        }
+        yield Trial(seed, sizes, pool, large=bool(sizes) and LARGE_SIZE in pattern[: len(sizes)])
+
+
+def landmark_trials(claim: Claim) -> Iterator[Trial]:
+    """At and around the step's own numbers: min(x, 100) passes for x on small values."""
+    found = sp.Tuple(*claim.sides).atoms(sp.Rational)
+    numbers = sorted({abs(n) for n in found} - {*_SIGNED}, key=lambda n: (n.p * n.q, n))[-6:]
+    small = {size: sp.Integer(least) for size, least in claim.sizes.items()}
+    near = [value for n in numbers for value in (n, n + 1, n - 1, 2 * n, n / 2, 2 / n, 1 / n / 2)]
+    for value in [sp.S.Zero, *near, *(-value for value in near)]:
+        yield Trial(0, small, (value,))
+    for seed, n in enumerate(numbers * 4):
+        yield Trial(seed, small, (n / 2, n + 1, 2 * n, -2 * n, sp.S.One))
+    for n in (n for n in numbers if n.is_Integer):
+        for size, value in ((s, v) for v in (n, n + 1) for s in claim.sizes if v > small[s]):
+            yield Trial(0, small | {size: value}, (sp.S.One,), large=True)
