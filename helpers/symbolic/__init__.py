@@ -5,19 +5,24 @@ from ._derivation import DerivationError, derive
 from ._domains import binary, positive_definite, probability, simplex
 from ._evaluate import evaluate
 from ._notation import Expectation, SimplexIntegral, assume, define, scalar, unfold
+from .read import Function, Noise, declare, read_math
 
 __all__ = [
     "DerivationError",
     "Expectation",
+    "Function",
+    "Noise",
     "SimplexIntegral",
     "assume",
     "binary",
     "check_equal",
+    "declare",
     "define",
     "derive",
     "evaluate",
     "positive_definite",
     "probability",
+    "read_math",
     "scalar",
     "simplex",
     "unfold",

@@ -4,6 +4,7 @@ Our own nodes say how they print: `is_name` if they read as one symbol, and `pla
 """
 
 import re
+from collections.abc import Sequence
 from typing import Any
 
 import sympy as sp
@@ -12,6 +13,10 @@ from sympy.printing.latex import LatexPrinter
 
 # MathJax has no text commands for these, so they step out into the mathematics.
 _ESCAPES = {"\\": r"}\backslash\text{", "^": r"}\hat{\;}\text{", "~": r"}{\sim}\text{"}
+
+# The subscript of an array that is passed whole, as α is in g(α + l). It is never printed.
+EACH = sp.Symbol("each", integer=True)
+_ARGUMENT = sp.Symbol("…")
 
 
 def text(words: str) -> str:
@@ -41,10 +46,18 @@ def textbook(expression: sp.Basic) -> str:
     return str(_Textbook().doprint(expression))
 
 
+def subscripted(latex: str, subscripts: Sequence[sp.Expr], printer: Any) -> str:
+    shown = [index for index in subscripts if index != EACH]
+    if not shown:
+        return latex
+    separator = " " if all(index.is_Symbol for index in shown) else ", "
+    return rf"{{{latex}}}_{{{separator.join(map(printer._print, shown))}}}"
+
+
 def _is_name(part: sp.Basic) -> bool:
     if isinstance(part, MatrixElement):
         return _is_name(part.parent)
-    return part.is_Atom or isinstance(part, sp.MatrixSymbol) or hasattr(part, "is_name")
+    return bool(getattr(part, "is_name", part.is_Atom or isinstance(part, sp.MatrixSymbol)))
 
 
 def _length(part: sp.Basic) -> int:
@@ -180,7 +193,12 @@ class _Textbook(LatexPrinter):
         return f"{{{latex}}}" + "'" * primes if primes else str(latex)
 
     def _print_Indexed(self, expr: sp.Expr) -> str:
-        return rf"{{{self._print(expr.base)}}}_{{{' '.join(map(self._print, expr.indices))}}}"
+        return subscripted(self._print(expr.base), expr.indices, self)
+
+    def _print_ElementwiseApplyFunction(self, expr: sp.Expr) -> str:
+        function = expr.function
+        entry = function.expr.xreplace({function.variables[0]: _ARGUMENT})
+        return str(self._print(entry)).replace(_ARGUMENT.name, self._print(expr.expr))
 
     def _print_FunctionMatrix(self, expr: sp.Expr) -> str:
         sides = zip(expr.lamda.variables, expr.shape, strict=True)

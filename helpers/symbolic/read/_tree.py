@@ -1,0 +1,153 @@
+"""The tree of a typed formula, and the other trees that its writer may have had in mind."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from itertools import islice
+
+from ._limits import MAX_READINGS
+from ._tokens import Token
+
+
+@dataclass(frozen=True, eq=False)
+class Node:
+    """One construct. Its `parts` depend on its `kind`:
+
+    number      none; `text` is the digits
+    name        its subscripts; `text` is the stem
+    phrase      a name, then the indices in its brackets; `text` is their pattern
+    terms       the terms, each perhaps a `minus`
+    factors     the factors, each perhaps an `over`, which divides
+    group       what stands in the brackets; `text` is the opening one
+    power       the base and the exponent
+    function    its arguments; `text` is the built-in's name
+    call        a name, perhaps under `prime`s, and its arguments
+    entry       a matrix and its subscripts
+    sum, prod   a `limits` (the index, then the ends, as far as they were typed) and the body
+    int         a `limits` and the body
+    derivative  a `limits` (the variables) and the body; `text` is "operator" for d/dx …
+    minus, over, prime, frac   what one would expect
+    """
+
+    kind: str
+    at: Token
+    parts: tuple["Node", ...] = ()
+    text: str = ""
+    accent: str = ""
+
+    def holding(self, *parts: "Node") -> "Node":
+        return replace(self, parts=parts)
+
+    @property
+    def is_letter(self) -> bool:
+        return self.kind == "name" and not self.parts and not self.accent
+
+    @property
+    def reaches(self) -> bool:
+        """Whether it takes in what is written to its right."""
+        return self.kind in ("sum", "prod") or (self.kind, self.text) == ("derivative", "operator")
+
+
+def joined(kind: str, parts: list[Node] | tuple[Node, ...]) -> Node:
+    if len(parts) == 1 and parts[0].kind != "over":
+        return parts[0]
+    return Node(kind, parts[0].at, tuple(parts))
+
+
+def bracketed(node: Node) -> Node:
+    return Node("group", node.at, (node,), "(")
+
+
+def inside(node: Node) -> Node:
+    return inside(node.parts[0]) if node.kind == "group" else node
+
+
+def factors_of(node: Node) -> tuple[Node, ...]:
+    return node.parts if node.kind == "factors" else (node,)
+
+
+def walk(node: Node) -> Iterator[Node]:
+    yield node
+    for part in node.parts:
+        yield from walk(part)
+
+
+def subscript_letters(node: Node) -> dict[str, Node]:
+    """The letters in subscripts that no sum within the node runs over."""
+    if node.kind in ("name", "phrase", "entry"):
+        subscripts = node.parts if node.kind == "name" else node.parts[1:]
+        found = {n.text: n for part in subscripts for n in walk(part) if n.is_letter}
+        return found | (subscript_letters(node.parts[0]) if node.kind == "entry" else {})
+    found = {k: v for part in node.parts for k, v in subscript_letters(part).items()}
+    if node.kind in ("sum", "prod"):
+        if not node.parts[0].parts:
+            return {}
+        found.pop(node.parts[0].parts[0].text, None)
+    return found
+
+
+def open_end(term: Node) -> Node | None:
+    """The sum or other operator that a term ends in, if only the next + or − stops it."""
+    if term.reaches:
+        return term
+    return open_end(term.parts[-1]) if _ends_in_its_last_part(term) else None
+
+
+def other_readings(tree: Node) -> list[Node]:
+    """The tree with brackets put where its writer may have meant them, fewest changes first."""
+    readings = [tree]
+    seen = {_outline(tree)}
+    for reading in readings:
+        for changed in islice(_changes(reading), MAX_READINGS):
+            if len(readings) > MAX_READINGS:
+                return readings[1:]
+            if (outline := _outline(changed)) not in seen:
+                seen.add(outline)
+                readings.append(changed)
+    return readings[1:]
+
+
+def _outline(node: Node) -> tuple[object, ...]:
+    return node.kind, node.text, *map(_outline, node.parts)
+
+
+def _ends_in_its_last_part(node: Node) -> bool:
+    is_bare = node.kind == "function" and node.parts[-1].kind != "group" and len(node.parts) == 1
+    return is_bare or node.kind in ("factors", "minus", "over")
+
+
+def _changes(node: Node) -> Iterator[Node]:
+    yield from _changes_here(node)
+    for n, part in enumerate(node.parts):
+        for changed in _changes(part):
+            yield node.holding(*node.parts[:n], changed, *node.parts[n + 1 :])
+
+
+def _changes_here(node: Node) -> Iterator[Node]:
+    parts = node.parts
+    if node.kind == "factors":  # a/b c as a/(b c)
+        for n, part in enumerate(parts):
+            for end in range(n + 2, len(parts) + 1) if part.kind == "over" else ():
+                below = bracketed(joined("factors", [part.parts[0], *parts[n + 1 : end]]))
+                yield node.holding(*parts[:n], part.holding(below), *parts[end:])
+    elif node.kind == "terms":  # Σ a − b as Σ (a − b)
+        for n, part in enumerate(parts):
+            for end in range(n + 2, len(parts) + 1) if open_end(part) else ():
+                wider = _widened(part, parts[n + 1 : end])
+                yield joined("terms", [*parts[:n], wider, *parts[end:]])
+    elif node.reaches or (node.kind == "function" and _ends_in_its_last_part(node)):
+        *head, body = parts  # Π a b as (Π a) b, and log a b as (log a) b
+        factors = factors_of(body)
+        for end in range(1, len(factors)):
+            narrower = bracketed(node.holding(*head, joined("factors", factors[:end])))
+            yield joined("factors", [narrower, *factors[end:]])
+        if body.kind == "power" and body.parts[0].kind == "group":  # sum(x)^2 as (Σ x)²
+            yield body.holding(bracketed(node.holding(*head, body.parts[0])), body.parts[1])
+    elif node.kind == "power" and (parts[0].kind, parts[0].text) == ("function", "log"):
+        yield parts[0].holding(bracketed(node.holding(parts[0].parts[0], parts[1])))
+
+
+def _widened(term: Node, following: tuple[Node, ...]) -> Node:
+    *head, last = term.parts
+    if term.reaches:
+        return term.holding(*head, bracketed(joined("terms", [last, *following])))
+    return term.holding(*head, _widened(last, following))

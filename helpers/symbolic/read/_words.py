@@ -1,0 +1,108 @@
+"""Runs of letters to names: `Xw` is X w and `dmu` is d mu, where the scope says so."""
+
+from dataclasses import replace
+from difflib import get_close_matches
+
+from ._names import ACCENTS, GREEK, TAGS, letters
+from ._scope import Scope
+from ._tokens import Token, closing
+
+FUNCTIONS = {
+    name: name
+    for name in (
+        *("log", "exp", "sqrt", "Gamma", "B", "psi", "binom", "factorial", "E", "Var"),
+        *("sin", "cos", "tan", "tanh", "abs", "min", "max", "norm", "det", "tr", "diag", "inv"),
+    )
+} | {"ln": "log", "gamma": "Gamma", "digamma": "psi", "binomial": "binom", "trace": "tr"}
+LOOPS = {"sum": "sum", "Sum": "sum", "Sigma": "sum", "prod": "prod", "Prod": "prod", "Pi": "prod"}
+CONSTANTS = ("const", "constant", "Const", "cst")
+BUILT_IN = frozenset(
+    [*FUNCTIONS, *LOOPS, *CONSTANTS, *ACCENTS, "frac", "choose", "int", "partial", "grad", "nabla"]
+) | {"infty", "inf", "oo", "pi", "top"}
+# The built-in names that may be run together with others.
+_JOINING = {"d", "e", "I", "pi", "log", "ln", "exp", "sqrt", "sum", "prod", "Gamma", *ACCENTS}
+
+
+def split_words(tokens: list[Token], scope: Scope) -> list[Token]:
+    """Every word as the names in it. A word that is not made of known names stays whole."""
+    names: list[Token] = []
+    subscript_end = 0
+    for position, token in enumerate(tokens):
+        before = tokens[position - 1].text if position else ""
+        if before == "_" and token.text in ("{", "("):
+            subscript_end = max(subscript_end, closing(tokens, position) or 0)
+        if token.kind != "word":
+            names.append(token)
+            continue
+        if token.text in ACCENTS and before == "_":
+            names[-1] = replace(token, kind="accent")
+            continue
+        if position < subscript_end:
+            pieces = [token.text] if token.text in scope.stems else letters(token.text)
+        elif before == "_":
+            subscript, rest = _subscript(token.text, scope)
+            names += [token.as_sign("{"), *_tokens(token, letters(subscript))]
+            names += [token.as_sign("}"), *_tokens(token, rest, len(subscript))]
+            continue
+        elif before == "^" and token.text[0] == "T" and not _is_whole(token.text, scope):
+            pieces = ["T", *(_split(token.text[1:], scope) or filter(None, [token.text[1:]]))]
+        else:
+            pieces = _split(token.text, scope) or [token.text]
+        names += _tokens(token, pieces)
+    return names
+
+
+def _tokens(word: Token, pieces: list[str], offset: int = 0) -> list[Token]:
+    tokens = []
+    for piece in pieces:
+        is_suffix = offset > 0 and piece in ACCENTS
+        token = replace(word, kind="accent" if is_suffix else "name", text=piece)
+        if word.typed == word.text:
+            token = replace(token, start=word.start + offset, end=word.start + offset + len(piece))
+        tokens.append(token)
+        offset += len(piece)
+    return tokens
+
+
+def _is_whole(word: str, scope: Scope) -> bool:
+    return scope.stem(word) in scope.stems or word in GREEK or word in BUILT_IN or word in TAGS
+
+
+def _subscript(word: str, scope: Scope) -> tuple[str, list[str]]:
+    """The subscript of x_iy_i is i, and that of X_ij is ij."""
+    if word not in scope.labels and not _is_whole(word, scope):
+        for length in range(1, min(len(word), 8)):
+            rest = _split(word[length:], scope)
+            if rest and not scope.is_index(rest[0]) and rest[0] not in ("d", "e"):
+                return word[:length], rest
+    return word, []
+
+
+def _split(word: str, scope: Scope) -> list[str] | None:
+    """The fewest known names that make up the word."""
+    if _is_whole(word, scope):
+        return [word]
+    if len(word) > 40:
+        return None
+    best: dict[int, list[str]] = {0: []}
+    for end in range(1, len(word) + 1):
+        ways = [
+            [*pieces, word[start:end]]
+            for start, pieces in best.items()
+            if _can_follow(pieces, word[start:end], scope)
+        ]
+        if ways:
+            best[end] = min(ways, key=len)
+    pieces = best.get(len(word))
+    # With s, i, g, a and m all known, "sigam" is still a slip of the fingers.
+    if pieces and len(pieces) > 3 and get_close_matches(word, GREEK | BUILT_IN, 1, 0.8):
+        return None
+    return pieces
+
+
+def _can_follow(pieces: list[str], name: str, scope: Scope) -> bool:
+    if pieces == ["d"] and (len(name) == 1 or name in GREEK):
+        return True  # the variable of an integral need not be known
+    if pieces and scope.is_index(name):
+        return False  # yi is a slip for y_i, not y times i
+    return scope.stem(name) in scope.stems or name in _JOINING
