@@ -18,7 +18,7 @@ class Irregular:
         """From 0.1 to 10, as many below 1 as above."""
         return (10 ** self._random.uniform(-1, 1, shape)).round(2)
 
-    def choices(self, count: int, among: list[int]) -> Any:
+    def choices(self, count: int, among: list[float]) -> Any:
         return self._random.choice(among, count)
 
     def shuffled(self, count: int) -> Any:

@@ -40,7 +40,7 @@ class Task:
         parameters: str | Sequence[str] | None = None,
         inputs: Iterable[Any] = (),
         solution: Answer | None = None,
-        mistakes: Mapping[str, Answer] | None = None,
+        mistakes: Mapping[str, Any] | None = None,
     ) -> None:
         if not callable(solution):
             raise _Refusal("A Task needs a function: Task(inputs=[...], solution=function).")
@@ -151,7 +151,7 @@ def _trials(inputs: Iterable[Any], names: tuple[str, ...]) -> list[Arguments]:
     return trials
 
 
-def _mistakes(mistakes: Mapping[str, Answer] | None) -> dict[str, Answer]:
+def _mistakes(mistakes: Mapping[str, Any] | None) -> dict[str, Answer]:
     if mistakes is None:
         return {}
     if not isinstance(mistakes, Mapping) or not all(

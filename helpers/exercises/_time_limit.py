@@ -82,7 +82,12 @@ class _Insist(_Stop):
             if frame.f_globals is globals():
                 break
             frame.f_trace = _raise_again
-        sys.settrace(lambda *_: None)
+        _trace()
+        sys.setprofile(_trace)  # raising turns tracing off, and the caller may have a handler too
+
+
+def _trace(*_: Any) -> None:
+    sys.settrace(lambda *_: None)
 
 
 def _raise_again(frame: FrameType, event: str, argument: Any) -> None:

@@ -37,7 +37,17 @@ def catches_everything():
             continue
 
 
-@pytest.mark.parametrize("loop", [spins, sleeps, catches_exceptions, catches_everything])
+def catches_twice():
+    while True:
+        try:
+            catches_everything()
+        except BaseException:
+            continue
+
+
+@pytest.mark.parametrize(
+    "loop", [spins, sleeps, catches_exceptions, catches_everything, catches_twice]
+)
 def test_an_endless_loop_is_stopped_and_not_left_running(loop):
     before = set(threading.enumerate())
     with pytest.raises(GaveUp):

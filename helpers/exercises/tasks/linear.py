@@ -1,5 +1,7 @@
 """The tasks of notebook 2."""
 
+from typing import Any
+
 import numpy as np
 import sympy as sp
 
@@ -9,7 +11,7 @@ from .._irregular import Irregular
 from .._task import Answer, Task
 
 _draw = Irregular(seed=2)
-_DATA = [
+_DATA: list[tuple[Any, Any]] = [
     ([[1, 0], [1, 1], [1, 3]], [1, 2, 2]),
     ([[2], [-1], [4], [0.5]], [3, -2, 9, 0]),
     ([[1, 2, -1], [0.5, 0, 3], [2, 1, 1], [-1, 4, 0], [3, -2, 2]], [4, -1, 2.5, 7, 0]),
