@@ -1,10 +1,23 @@
-"""From a text file to plain arrays.
+"""From a file to plain arrays, and back to tables that can be read.
 
-`read_table` reads the file. `select` and `samples` take columns from the table, and report the
-rows that they had to leave out.
+`read_table` reads the file. `select`, `samples` and `count_classes` take columns from the table,
+and report the rows that they had to leave out. `readable` and `significant` round for the reader.
 """
 
+from helpers.datasets._count import Counts, count_classes
+from helpers.datasets._display import readable, significant
+from helpers.datasets._errors import DataError
 from helpers.datasets._read import read_table
 from helpers.datasets._select import Selection, samples, select
 
-__all__ = ["Selection", "read_table", "samples", "select"]
+__all__ = [
+    "Counts",
+    "DataError",
+    "Selection",
+    "count_classes",
+    "read_table",
+    "readable",
+    "samples",
+    "select",
+    "significant",
+]

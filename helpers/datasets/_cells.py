@@ -1,19 +1,22 @@
 """What the cells mean: numbers, words or missing values."""
 
 import re
-from collections import Counter
 from collections.abc import Iterable
 
 import pandas as pd
 
 MISSING = {"", "?", "NA", "N/A", "n/a", "#N/A", "NaN", "nan", "NULL"}
-# "Na" and "Nan" are missing among numbers, but among words they are an element and a name.
-MISSING_NUMBER = {marker.lower() for marker in MISSING}
+MARKS = {"*", "-", ".", "–", "—"}
+# These are missing among numbers, but among words "Na" is an element and "-" a test result.
+MISSING_NUMBER = {marker.lower() for marker in MISSING} | MARKS
 
 GROUPING = " '’\N{NO-BREAK SPACE}\N{NARROW NO-BREAK SPACE}"
 OTHER_MARK = {".": ",", ",": "."}
 # Either one and a bit, or over a thousand.
 DOUBTFUL = re.compile(r"[-+−]?[1-9]\d{0,2}([.,])\d{3}")
+WITH_UNIT = re.compile(
+    rf"([-+−]?)([$€£¥₹] ?)?([-+−]?[\d.,{GROUPING}]*\d)(\s?(?:[%‰°$€£¥]|[^\W\d])[^\s\d]*[23]?)?"
+)
 
 
 def _number_pattern(decimal: str) -> re.Pattern[str]:
@@ -42,42 +45,57 @@ def is_word(cell: str) -> bool:
 
 def holds_numbers(cells: Iterable[str]) -> bool:
     """Whether at least half of the values present are numbers: the rest are then stray words."""
-    present = {cell: n for cell, n in Counter(cells).items() if cell.lower() not in MISSING_NUMBER}
-    numbers = sum(n for cell, n in present.items() if is_number(cell))
-    return numbers > 0 and 2 * numbers >= sum(present.values())
+    present = [is_number(cell) for cell in cells if cell.lower() not in MISSING_NUMBER]
+    return any(present) and 2 * sum(present) >= len(present)
 
 
-def find_decimal(lines: dict[str, int], default: str | None) -> str:
-    """The decimal mark that the cells leave no doubt about.
+def drop_unit(cells: list[str]) -> tuple[list[str], tuple[str, str]]:
+    """The cells without a unit that all of them share, and what stood before and after them."""
+    bare, unit = [], ("", "")
+    for cell in cells:
+        if cell.lower() not in MISSING_NUMBER:
+            parts = WITH_UNIT.fullmatch(cell)
+            if not parts or is_number(cell) or not is_number(cell := parts[1] + parts[3]):
+                return cells, ("", "")
+            found = parts[2] or "", parts[4] or ""
+            if any(unit) and "".join(found).split() != "".join(unit).split():
+                return cells, ("", "")
+            unit = found
+        bare.append(cell)
+    return bare, unit
 
-    `lines` maps each cell to a line that holds it. `default` is the mark to trust when no cell
-    shows how it is used.
-    """
+
+def find_decimal(cells: Iterable[str], sep: str, units: str, file: bytes) -> tuple[str, bool]:
+    """The decimal mark of the numbers in a file, and whether it is only presumed."""
+
+    def place(cell: str) -> str:
+        above = re.split(rb"(?<![\d.])%b(?!\d)" % re.escape(cell.encode()), file, maxsplit=1)[0]
+        return f"{cell!r} on line {above.count(10) + 1}"
+
     proofs: dict[str, str] = {}
     doubts: dict[str, str] = {}
-    settled = {default}
-    for cell, line in lines.items():
-        marks = {".", ","}.intersection(cell)
+    settled = {","} if re.search("[$£¥₹]", units) else set()
+    for cell in cells:
         if doubtful := DOUBTFUL.fullmatch(cell):
-            doubts.setdefault(doubtful[1], f"{cell!r} on line {line}")
-        elif marks and is_number(cell):
-            decimal = "." if NUMBER["."].fullmatch(cell) else ","
-            proofs.setdefault(decimal, f"{cell!r} on line {line}")
+            doubts.setdefault(doubtful[1], cell)
+        elif (marks := {mark for mark in ".," if mark in cell}) and is_number(cell):
+            proofs.setdefault("." if NUMBER["."].fullmatch(cell) else ",", cell)
             # 1,8 does not settle 1.755, where someone may just have typed the other mark.
             settled |= marks
     if len(proofs) > 1:
         raise ValueError(
-            f"{proofs['.']} has a decimal point, but {proofs[',']} has a decimal comma. "
-            'Correct one of them, or pass decimal="." or decimal=",".'
+            f"{place(proofs['.'])} has a decimal point, but {place(proofs[','])} has a decimal "
+            'comma. Correct one of them, or pass decimal="." or decimal=",".'
         )
-    for mark, place in doubts.items():
-        if mark not in settled or (mark == default and "," in proofs):
+    suggests_commas = sep == ";" or "," in proofs or "€" in units
+    for mark, cell in doubts.items():
+        if mark not in settled and (mark == "," or suggests_commas):
             raise ValueError(
-                f'in {place}, "{mark}" may be the decimal mark or may group thousands. '
-                f'Pass decimal="{mark}" for the first or decimal="{OTHER_MARK[mark]}" '
-                "for the second."
+                f'in {place(cell)}, "{mark}" may be the decimal mark or may group thousands. Pass '
+                f'decimal="{mark}" for the first or decimal="{OTHER_MARK[mark]}" for the second.'
             )
-    return next(iter(proofs), ".")
+    # Where commas separate the cells, 1.234 is not a thousand.
+    return next(iter(proofs), "."), "." in doubts and not proofs and sep != ","
 
 
 def as_words(cells: list[str]) -> pd.Series:
@@ -85,15 +103,14 @@ def as_words(cells: list[str]) -> pd.Series:
     return pd.Series([float("nan") if word in MISSING else word for word in words])
 
 
-def as_numbers(cells: list[str], decimal: str) -> pd.Series:
+def as_numbers(cells: list[str], decimal: str, missing: set[str]) -> pd.Series:
     """The column as numbers. A stray word stays as it is, for `select` to point at."""
-    distinct = set(cells)
     # As numbers, 007 would lose its zeros and a long identifier its last digits.
-    codes = any(cell.isdigit() and (len(cell) > 15 or re.match(r"0\d", cell)) for cell in distinct)
-    if codes and not any("." in cell or "," in cell for cell in distinct):
-        return as_words(cells)
-    values = {cell: _value(cell, decimal) for cell in distinct}
-    return pd.Series([values[cell] for cell in cells])
+    codes = any(cell.isdigit() and (len(cell) > 15 or re.match(r"0\d", cell)) for cell in cells)
+    if codes and not any(is_number(cell) and {".", ","} & set(cell) for cell in cells):
+        return as_words(["" if cell.lower() in MISSING_NUMBER else cell for cell in cells])
+    values = pd.Series([_value(cell, decimal) for cell in cells])
+    return values.mask(values.isin([_value(mark, decimal) for mark in missing]))
 
 
 def _value(cell: str, decimal: str) -> float | str:

@@ -5,17 +5,16 @@ from itertools import pairwise, takewhile
 from statistics import mode
 
 from helpers.datasets._cells import holds_numbers, is_number, is_word
-from helpers.datasets._rows import SAMPLE, Row, lower_half
+from helpers.datasets._rows import Row, lower_half
 
 
 def find_header(
     rows: list[Row], width: int, comment: Row | None, header: bool | None
 ) -> tuple[Row | None, list[Row]]:
     """The header, if there is one, and the data. `comment` is the last # line above `rows`."""
-    top = rows[:SAMPLE]
-    body = [row.cells[:width] for row in lower_half(top) if row.fits(width)]
+    body = [row.cells[:width] for row in lower_half(rows) if row.fits(width)]
     numeric = [i for i, column in enumerate(zip(*body, strict=True)) if holds_numbers(column)]
-    usually_filled = mode(row.filled for row in lower_half(top))
+    usually_filled = mode(row.filled for row in lower_half(rows))
 
     def has_word(row: Row) -> bool:
         return any(is_word(row.cells[i]) for i in numeric)
@@ -32,7 +31,7 @@ def find_header(
         whole = row.fits(width) and row.filled >= usually_filled
         return not (whole and has_number(row) and not has_word(row))
 
-    above = list(takewhile(may_precede_data, top))
+    above = list(takewhile(may_precede_data, rows))
     wide = [row for row in above if row.fits(width) and (width == 1 or not row.fits(1))]
     if header is not False:
         if not numeric and wide:
@@ -64,34 +63,32 @@ def find_header(
     raise _header_or_data(first, doubt)
 
 
-def take_row_names(
-    rows: list[Row], lines: list[str], width: int
-) -> tuple[list[str], list[Row]] | None:
-    """R's row names, and the header and data without them; None if there are none.
+def header_above_row_names(rows: list[Row], lines: list[str], width: int) -> Row | None:
+    """The header, with an empty first name, if the first column holds R's row names.
 
-    R quotes them and never repeats one. Any other surplus field may be half of a number.
+    They are quoted and never repeat, or they count. Any other surplus field may be half a number.
     """
-
-    def is_quoted(row: Row) -> bool:
-        return lines[row.line - 1].startswith('"')
+    quoted = lines[rows[-1].line - 1].startswith('"')
 
     def is_named(row: Row) -> bool:
-        return is_quoted(row) and row.fits(width) and bool(row.cells[0])
+        named = lines[row.line - 1].startswith('"') if quoted else row.cells[0].isdigit()
+        return named and row.fits(width) and bool(row.cells[0])
 
-    data = list(takewhile(is_named, reversed(rows[1:])))[::-1]
-    *titles, header = rows[: len(rows) - len(data)]
-    names = [row.cells[0] for row in data]
-    if not names or len(set(names)) < len(names) or not is_quoted(header):
+    names = [row.cells[0] for row in takewhile(is_named, reversed(rows[1:]))][::-1]
+    *titles, header = rows[: len(rows) - len(names)]
+    if not names or any(title.fits(width) and not title.fits(1) for title in titles):
         return None
-    if any(title.fits(width) and not title.fits(1) for title in titles):
-        return None
-    # write.csv leaves the first name empty, and write.table leaves it out.
-    if header.fits(width) and not header.cells[0]:
-        header = Row(header.line, header.cells[1:])
-    elif len(header.cells) != width - 1 or (width == 2 and not names[0].isdigit()):
-        # A lone name above words may as well be a quoted title above a header.
-        return None
-    return names, [header, *(Row(row.line, row.cells[1:]) for row in data)]
+    start = lines[header.line - 1][0]
+    if quoted and start == '"' and len(set(names)) == len(names):
+        # write.csv leaves the first name empty, and write.table leaves it out.
+        if header.fits(width) and not header.cells[0]:
+            return header
+        plausible = width > 2 or names[0].isdigit()  # a lone name may as well be a title
+    else:
+        counts = len(names) > 1 and names == [str(i + 1) for i in range(len(names))]
+        plausible = counts and (width > 2 or start == " ") and all(map(is_word, header.cells))
+    named = Row(header.line, ["", *header.cells])
+    return named if plausible and len(named.cells) == width else None
 
 
 def _cut(rows: list[Row], names: Row) -> tuple[Row, list[Row]]:

@@ -1,17 +1,15 @@
 """Cutting lines into cells, and finding the separator to cut them at."""
 
 import csv
+import io
 import re
-from collections.abc import Iterator
-from itertools import islice
+from collections.abc import Iterable, Iterator
 from statistics import multimode
 from textwrap import shorten
 from typing import NamedTuple
 
-from helpers.datasets._cells import holds_numbers, is_number, is_word
+from helpers.datasets._cells import drop_unit, holds_numbers, is_number, is_word
 
-# The layout is judged on this many rows, so that judging takes no longer for a large file.
-SAMPLE = 200
 SPACES = " "
 ONE_COLUMN = "\N{INFORMATION SEPARATOR ONE}"
 # Rarest in ordinary text first, since a tie goes to the earlier one.
@@ -34,30 +32,61 @@ class Row(NamedTuple):
         """Whether the row has that many cells, trailing separators aside."""
         return len(self.cells) >= width and not any(self.cells[width:])
 
+    def check(self, width: int) -> None:
+        if not self.cells:
+            raise ValueError(f"line {self.line} cannot be cut up. Check its quotation marks.")
+        if not self.fits(width):
+            raise ValueError(
+                f"{self} has {len(self.cells)} cell(s), but the table has {width} "
+                "column(s). Write NA for a missing value, and quotation marks around a cell "
+                "that holds the separator. If the columns are cut wrongly, pass sep=."
+            )
 
-def split(lines: list[str], sep: str) -> Iterator[Row]:
-    """The rows that are not empty.
 
-    pandas would pad a short row and shift a long one without a word, so `csv` does the cutting.
-    """
+def split(lines: Iterable[str], sep: str, line: int = 1) -> Iterator[Row]:
+    """The rows that are not empty, up to one of no cells where quotation marks go wrong."""
     if sep == SPACES:
-        gaps = re.compile(r'("[^"]*")|[ \t]+')
-        tidy = (gaps.sub(lambda gap: gap[1] or " ", line).strip() + "\n" for line in lines)
+        lines = (text.replace("\t", " ").strip(" \n") + "\n" for text in lines)
     else:
         after_quote = re.compile(f'" +(?={re.escape(sep)}|$)')
-        tidy = (after_quote.sub('"', line) for line in lines)
-    reader = csv.reader(tidy, delimiter=sep, skipinitialspace=True, strict=True)
-    line = 1
+        lines = (after_quote.sub('"', text) for text in lines)
+    reader = csv.reader(lines, delimiter=sep, skipinitialspace=True, strict=True)
+    first = line
     try:
         for raw in reader:
             if any(cells := [cell.strip() for cell in raw]):
                 yield Row(line, cells)
-            line = reader.line_num + 1
-    except csv.Error as error:
-        raise ValueError(
-            f"line {line} cannot be cut into cells ({error}). "
-            "Check its quotation marks, or name the separator with sep=."
-        ) from None
+            line = first + reader.line_num
+    except csv.Error:
+        yield Row(line, [])
+
+
+def check_widths(data: bytes, start: int, sep: str, width: int) -> None:
+    """pandas would pad a short row and cut a long one without a word."""
+    cuts = (sep * (width - 1) + "\n").encode()
+    others = bytes(set(range(256)) - set(f'{sep}"\n'.encode()))
+    skeleton = data.translate(None, others)[len(data[:start].translate(None, others)) :]
+    if sep != SPACES and skeleton.count(cuts) * len(cuts) == len(skeleton):
+        return
+    gap = re.escape(sep)
+    cell, joint = (r"\S++", r"[ \t]++") if sep == SPACES else (rf"[^{gap}\n]*+", gap)
+    if b'"' in data:
+        cell = rf'(?:(?:"[^"]*+")++|(?! *"){cell})'
+    row = " *+" + joint.join([cell] * width)
+    # The pattern runs past the rows that are plainly right, far faster than they could be cut.
+    right = re.compile(rf"(?>(?:{row})?[{gap} \t]*+\n)*+".encode()).match(data, start)
+    end = right.end() if right else start
+    for rest in split(map(bytes.decode, io.BytesIO(data[end:])), sep, data.count(10, 0, end) + 1):
+        rest.check(width)
+
+
+def first_rows(lines: list[str], sep: str) -> list[Row]:
+    """The rows at the top of a file, where a line that cannot be cut may be prose."""
+    rows = list(split(lines, sep))
+    while rows and not rows[-1].cells:
+        line = rows[-1].line
+        rows[-1:] = [Row(line, [lines[line - 1].strip()]), *split(lines[line:], sep, line + 1)]
+    return rows
 
 
 def lower_half(rows: list[Row]) -> list[Row]:
@@ -72,7 +101,7 @@ def _usual_length(rows: list[Row]) -> int:
 
 def find_width(rows: list[Row]) -> int:
     """The number of columns, not counting those that only trailing separators make."""
-    usual = _usual_length(rows[:SAMPLE])
+    usual = _usual_length(rows)
     used = (i + 1 for row in rows for i, cell in enumerate(row.cells[:usual]) if cell)
     return max(used, default=1)
 
@@ -83,7 +112,7 @@ def find_separator(lines: list[str], decimal: str | None, header: int | None) ->
     ranked = [*sorted(merits, key=merits.__getitem__, reverse=True), ONE_COLUMN]
     if ranked[0] != "," or merits[","].has_header or header or decimal == ".":
         return ranked[0]
-    top = list(islice(filter(str.strip, lines), SAMPLE))
+    top = list(filter(str.strip, lines))
     with_comma = [word for line in top[len(top) // 2 :] for word in line.split() if "," in word]
     if not with_comma or not all(re.fullmatch(r"[-+−]?\d+,\d+", word) for word in with_comma):
         return ","
@@ -105,21 +134,16 @@ class _Merit(NamedTuple):
 
 def _merit(lines: list[str], sep: str, header: int | None) -> _Merit | None:
     """None if `sep` cannot be the separator."""
-    rows: list[Row] = []
-    try:
-        rows.extend(islice(split(lines, sep), SAMPLE))
-    except ValueError:
-        # The rows above a stray quotation mark still tell; the full reading will report it.
-        if len(rows) < 2:
-            return None
-    if not rows:
+    if not (rows := first_rows(lines, sep)):
         return None
     width = find_width(rows)
     body = [row.cells for row in lower_half(rows)]
     has_numbers = any(map(holds_numbers, zip(*body, strict=False)))
     if sep == ONE_COLUMN:
         # Every file is one column of words, so only numbers speak for it; "65 170" is two.
-        possible = has_numbers and not any(re.search(r"\d \d|,.*,", cells[0]) for cells in body)
+        bare, unit = drop_unit([cells[0] for cells in body])
+        possible = holds_numbers(bare) and not any(re.search(r"\d \d|,.*,", c) for c in bare)
+        possible |= any(unit) and rows[0].cells[0].isalpha()
     elif sep == SPACES:
         possible = width > 1 and (has_numbers or all(row.fits(width) for row in rows))
     else:

@@ -1,6 +1,6 @@
 """Taking columns from a table as plain arrays."""
 
-import unicodedata
+import re
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
@@ -8,8 +8,12 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-MAX_LABEL = 200
-SUMMARIES = {"total", "totals", "grand total", "sum", "mean", "average"}
+from helpers.datasets._errors import DataError
+from helpers.datasets._labels import MAX_LABEL, as_labels, fold, in_order, unify
+from helpers.datasets._summaries import doubt_last_row, without_summaries
+
+MAX_LISTED = 40
+YES_NO = {"yes": 1.0, "no": 0.0, "y": 1.0, "n": 0.0, "true": 1.0, "false": 0.0}
 
 
 class Selection(Mapping[str, NDArray[Any]]):
@@ -25,7 +29,7 @@ class Selection(Mapping[str, NDArray[Any]]):
 
     def __getitem__(self, name: str) -> NDArray[Any]:
         if name not in self._arrays:
-            raise KeyError(f"{name!r} is not in this selection, which has {_quoted(self)}.")
+            raise KeyError(f"{name!r} is not in this selection, which has {quoted(self)}.")
         return self._arrays[name]
 
     def __iter__(self) -> Iterator[str]:
@@ -35,7 +39,7 @@ class Selection(Mapping[str, NDArray[Any]]):
         return len(self._arrays)
 
     def __repr__(self) -> str:
-        return f"<Selection of {_quoted(self)}: {self.report}>"
+        return f"<Selection of {quoted(self)}: {self.report}>"
 
 
 def select(
@@ -44,25 +48,30 @@ def select(
     """The named columns, on the rows where all of them are present.
 
     `numbers` become arrays of float and `labels` arrays of str; each is one name or a list.
+    As numbers, a column of yes and no, or of true and false, is 1 and 0.
     Letter case and surrounding spaces do not matter, and the keys are the names as given.
     """
-    numbers, labels = _names(numbers), _names(labels)
+    numbers, labels = column_names(numbers), column_names(labels)
     if not numbers and not labels:
-        raise ValueError("No column was named. Pass numbers=, labels= or both.")
+        raise DataError("No column was named. Pass numbers=, labels= or both.")
     if both := [name for name in numbers if name in labels]:
-        raise ValueError(f"{_quoted(both)} cannot be both numbers and labels. Choose one.")
+        raise DataError(f"{quoted(both)} cannot be both numbers and labels. Choose one.")
+    table, summaries = _observations(table)
     columns = {name: _column(table, name) for name in numbers + labels}
     missing = {name: column.isna().to_numpy() for name, column in columns.items()}
     used = ~np.any(list(missing.values()), axis=0)
     gappy = [name for name in columns if missing[name].any()]
     if not used.any():
-        raise ValueError(f"No row has a value in {_quoted(gappy or columns, ' and ')}.")
+        raise DataError(f"No row has a value in {quoted(gappy or columns, ' and ')}.")
 
-    arrays = {name: _floats(columns[name], name)[used] for name in numbers}
-    arrays |= {name: _labels(columns[name][used], name) for name in labels}
-    report = _tally("row", int(used.sum()), int((~used).sum()), gappy)
-    report += "".join(_near_twins(arrays[name], name) for name in labels)
-    return Selection(arrays, report + _summary_row(table) + ".")
+    arrays: dict[str, NDArray[Any]] = {name: _floats(columns[name], name)[used] for name in numbers}
+    arrays |= {name: as_labels(columns[name][used], name, _unit(table, name)) for name in labels}
+    report = [_tally("row", int(used.sum()), int((~used).sum()), gappy, summaries)]
+    report += [remark for name in columns for remark in _remarks(table, name, name in numbers)]
+    for name in labels:
+        arrays[name], remarks = unify(arrays[name], name)
+        report += remarks
+    return Selection(arrays, "; ".join(report + doubt_last_row(table)) + ".")
 
 
 def samples(table: pd.DataFrame, columns: str | Iterable[str], by: str | None = None) -> Selection:
@@ -71,112 +80,123 @@ def samples(table: pd.DataFrame, columns: str | Iterable[str], by: str | None = 
     Each of `columns` is a sample, and they may differ in length. With `by`, one column is split
     by the values of another, into samples with keys such as "sex female".
     """
-    columns = _names(columns)
+    columns = column_names(columns)
     if not columns:
-        raise ValueError("No column was named. Pass one name or a list of them.")
+        raise DataError("No column was named. Pass one name or a list of them.")
     if by is not None:
         if len(columns) > 1 or not isinstance(by, str):
-            raise ValueError("by= splits one column by one other. Name one of each, or drop by=.")
+            raise DataError("by= splits one column by one other. Name one of each, or drop by=.")
         return _groups(table, columns[0], by)
     if len(columns) == 1:
         return select(table, columns)
     arrays = {name: select(table, name)[name] for name in columns}
+    table, summaries = _observations(table)
     used = sum(map(len, arrays.values()))
     gappy = [name for name, values in arrays.items() if len(values) < len(table)]
-    report = _tally("cell", used, len(arrays) * len(table) - used, gappy)
-    return Selection(arrays, report + _summary_row(table) + ".")
+    report = [_tally("cell", used, len(arrays) * len(table) - used, gappy, summaries)]
+    report += [remark for name in columns for remark in _remarks(table, name, as_numbers=True)]
+    return Selection(arrays, "; ".join(report + doubt_last_row(table)) + ".")
 
 
 def _groups(table: pd.DataFrame, column: str, by: str) -> Selection:
     chosen = select(table, numbers=column, labels=by)
     by_label = pd.Series(chosen[column]).groupby(chosen[by])
     groups = {str(label): values.to_numpy(copy=True) for label, values in by_label}
-    # Sorted as text, group 10 would come before group 2.
-    as_numbers = pd.to_numeric(pd.Series(list(groups), index=list(groups)), errors="coerce")
-    labels = as_numbers.sort_values(kind="stable").index
-    return Selection({f"{by} {label}": groups[label] for label in labels}, chosen.report)
+    return Selection({f"{by} {label}": groups[label] for label in in_order(groups)}, chosen.report)
 
 
-def _names(names: str | Iterable[str]) -> list[str]:
+def column_names(names: str | Iterable[str]) -> list[str]:
     listed = list(names) if isinstance(names, Iterable) and not isinstance(names, str) else [names]
     for name in listed:
         if not isinstance(name, str):
-            raise ValueError(f'A column is named by text, such as "column 1"; got {name!r}.')
+            raise DataError(f'A column is named by text, such as "column 1"; got {name!r}.')
     return listed
 
 
-def _fold(text: str) -> str:
-    """The text without the differences that a reader would overlook."""
-    return " ".join(unicodedata.normalize("NFKC", text).casefold().split())
+def _observations(table: pd.DataFrame) -> tuple[pd.DataFrame, list[str]]:
+    if not isinstance(table, pd.DataFrame):
+        raise DataError(f"Expected a table from read_table, but got a {type(table).__name__}.")
+    return without_summaries(table)
 
 
 def _column(table: pd.DataFrame, name: str) -> pd.Series:
-    if not isinstance(table, pd.DataFrame):
-        raise ValueError(f"Expected a table from read_table, but got a {type(table).__name__}.")
     if table.columns.is_unique and name in table.columns:
         return table[name]
     names = [str(column) for column in table.columns]
-    matches = [i for i, column in enumerate(names) if _fold(column) == _fold(name)]
+    # read_table tells columns of one name apart by their place.
+    spellings = re.compile(rf"{re.escape(fold(name))}( \(column \d+\))?")
+    matches = [i for i, column in enumerate(names) if spellings.fullmatch(fold(column))]
     if not matches:
-        raise ValueError(
-            f"The table has no column {name!r}. Its columns are {_quoted(names)}. If those are "
-            "not the file's names, pass header= or sep= to read_table."
+        raise DataError(
+            f"The table has no column {name!r}. Its columns are {quoted(names)}. If those are "
+            "not the file's names, pass header= or sep= to read_table, or move the table to "
+            "its workbook's first sheet."
         )
     if len(matches) > 1:
-        found = _quoted(names[i] for i in matches)
-        raise ValueError(f"{name!r} matches several columns: {found}. Type one name exactly.")
+        found = quoted(names[i] for i in matches)
+        raise DataError(f"{name!r} matches several columns: {found}. Type one name exactly.")
     return table.iloc[:, matches[0]]
 
 
+def _unit(table: pd.DataFrame, name: str) -> tuple[str, str]:
+    """What stood before and after each number of the column in its file."""
+    before, after = table.attrs.get("units", {}).get(_column(table, name).name, ("", ""))
+    return before, after
+
+
+def _yes_no(column: pd.Series) -> dict[str, float]:
+    """The column's words as 1 and 0, if all of them say yes or no."""
+    words = [] if pd.api.types.is_numeric_dtype(column) else column.dropna().unique()
+    if not all(str(word).lower() in YES_NO for word in words):
+        return {}
+    return {word: YES_NO[str(word).lower()] for word in words}
+
+
 def _floats(column: pd.Series, name: str) -> NDArray[np.float64]:
-    values = pd.to_numeric(column, errors="coerce").to_numpy(dtype=float, na_value=np.nan)
+    numbers = column.map(meanings) if (meanings := _yes_no(column)) else column
+    values = pd.to_numeric(numbers, errors="coerce").to_numpy(dtype=float, na_value=np.nan)
     strays = np.flatnonzero(column.notna().to_numpy() & ~np.isfinite(values))
-    if strays.size:
-        first = int(strays[0])
-        more = f" ({strays.size} such cells in all)" if strays.size > 1 else ""
-        raise ValueError(
-            f"Column {name!r} has {str(column.iloc[first])!r} in row {first + 1} of the data, "
-            f"which is not a finite number{more}. Correct it, or write NA if it is missing."
-        )
-    return values
+    if not strays.size:
+        return values
+    first = str(column.iloc[strays[0]])
+    more = f" ({strays.size} such cells in all)" if strays.size > 1 else ""
+    if strays.tolist() == [0] and len(column) > 1 and not re.search(r"\d", first):
+        advice = f"Delete the row if it holds units; else correct it, or pass missing={first!r}."
+    elif strays.size < column.count():
+        advice = f"Correct it, or pass missing={first!r} to read_table if it marks a missing value."
+    elif re.search(r"\d", first):
+        advice = "Write plain numbers, or give every cell of the column the same unit."
+    else:
+        advice = "Choose a column of numbers, or select this one with labels=."
+    raise DataError(
+        f"Column {name!r} has {first[:MAX_LABEL]!r} in row {strays[0] + 1} of the data, "
+        f"which is not a finite number{more}. {advice}"
+    )
 
 
-def _labels(column: pd.Series, name: str) -> NDArray[np.str_]:
-    # One missing value turns a column of whole numbers into floats.
-    labels = [str(int(c) if isinstance(c, float) and c.is_integer() else c) for c in column]
-    # NumPy gives every label the room of the longest.
-    if len(longest := max(labels, key=len)) > MAX_LABEL:
-        raise ValueError(
-            f"Column {name!r} has a label of more than {MAX_LABEL} characters, which begins "
-            f"{longest[:30]!r}. Shorten it, or check the quotation marks around it."
-        )
-    return np.array(labels)
+def _remarks(table: pd.DataFrame, name: str, as_numbers: bool) -> Iterator[str]:
+    """What was read into the column that its cells do not say."""
+    column = _column(table, name)
+    for mark in table.attrs.get("marks", {}).get(column.name, []):
+        yield f"{mark!r} in {name} is read as missing"
+    if table.attrs.get("presumed decimal") and column.dtype == float and (column % 1).any():
+        yield f'"." in {name} is read as a decimal point (if it groups thousands, pass decimal=",")'
+    if as_numbers and (unit := " ".join(_unit(table, name)).strip()):
+        yield f"the unit {unit!r} is dropped from {name}"
+    if as_numbers and (meanings := _yes_no(column)):
+        yield f"in {name}, " + " and ".join(f"{word!r} is {x:g}" for word, x in meanings.items())
 
 
-def _summary_row(table: pd.DataFrame) -> str:
-    """A remark on a last row that a spreadsheet may have computed from the others."""
-    for cell in table.iloc[-1, :2]:
-        if isinstance(cell, str) and _fold(cell).rstrip(":") in SUMMARIES:
-            return f"; the last row says {cell!r}, so delete it if it is not an observation"
-    return ""
+def _tally(unit: str, used: int, left_out: int, gappy: list[str], summaries: list[str]) -> str:
+    parts = [f"{used} {unit}{'' if used == 1 else 's'} used"]
+    if left_out:
+        parts.append(f"{left_out} left out for missing values in {', '.join(gappy)}")
+    if summaries:
+        rows = "1 row" if len(summaries) == 1 else f"{len(summaries)} rows"
+        parts.append(f"{rows} left out for summing up the others: {quoted(summaries)}")
+    return "; ".join(parts) if parts[1:] else f"{parts[0]}, none left out"
 
 
-def _near_twins(labels: NDArray[np.str_], name: str) -> str:
-    """A remark on labels that may be one. They are not merged: genotypes Aa and aa differ."""
-    seen: dict[str, str] = {}
-    for label in sorted(set(labels.tolist())):
-        twin = seen.setdefault(_fold(label).rstrip("."), label)
-        if twin != label:
-            return f"; {twin!r} and {label!r} in {name} are spelled differently and kept apart"
-    return ""
-
-
-def _tally(unit: str, used: int, left_out: int, gappy: list[str]) -> str:
-    count = f"{used} {unit}{'' if used == 1 else 's'} used"
-    if not left_out:
-        return f"{count}, none left out"
-    return f"{count}; {left_out} left out for missing values in {', '.join(gappy)}"
-
-
-def _quoted(names: Iterable[str], joint: str = ", ") -> str:
-    return joint.join(map(repr, names))
+def quoted(names: Iterable[str], joint: str = ", ") -> str:
+    listed = list(map(repr, names))
+    return joint.join(listed[:MAX_LISTED] + ["…"] * (len(listed) > MAX_LISTED))

@@ -1,3 +1,4 @@
+import pandas as pd
 import pytest
 
 from helpers.datasets import read_table
@@ -13,3 +14,9 @@ def read(tmp_path):
         return read_table(path, **options)
 
     return save_and_read
+
+
+@pytest.fixture(autouse=True)
+def _restore_pandas_options():
+    with pd.option_context("display.html.use_mathjax", True):
+        yield

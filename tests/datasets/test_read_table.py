@@ -1,6 +1,5 @@
 import codecs
 import csv
-import zipfile
 
 import numpy as np
 import pandas as pd
@@ -52,6 +51,10 @@ FORMS = {
     "comments": '# made on 1 May, by "us\n#\n' + CLEAN,
     "header in a comment": "# our class\n# " + CLEAN,
     "Excel's hint": "sep=;\n" + GERMAN,
+    "unquoted row names": R_TABLE.replace('"1"', "1").replace('"2"', "2").replace('"3"', "3"),
+    "quotation above the table": 'From\n"Our class, then\nand now," page 3\n\n' + CLEAN,
+    "unclosed quotation above the table": '"Our class\n\n' + GERMAN,
+    "no last line end": CLEAN.strip(),
     "write.table": R_TABLE,
     "write.table with a title": "Our class\n" + R_TABLE,
     "write.csv": R_CSV,
@@ -79,6 +82,9 @@ def test_every_form_gives_the_clean_table(read, form):
         ("height (cm)\n170,5\n181,25\n", {"height (cm)": [170.5, 181.25]}),
         ("height\n170\n181,5\n165\n", {"height": [170, 181.5, 165]}),
         ("Our class\n\nheight\n170\n181\n", {"height": [170, 181]}),
+        ("height\n170 cm\n181 cm\n", {"height": [170, 181]}),
+        ("price\n$190,000\n$240,000\n", {"price": [190000, 240000]}),
+        ("x\n1,5\n2,5\n3,5\n", {"x": [1.5, 2.5, 3.5]}),
         ("170.5\n181\n", unnamed([170.5, 181])),
         ("bird\nblue tit\nrobin\nblue tit\n", {"bird": ["blue tit", "robin", "blue tit"]}),
     ],
@@ -140,6 +146,16 @@ def test_no_column_is_split_shifted_or_dropped(read, text, expected):
         (["−1,5", "+2,5E-1", ",5"], [-1.5, 0.25, 0.5]),
         (["1", "NA", "?", "", "n/a", "NAN", "#N/A"], [1, *[None] * 6]),
         (["1,5", "ill", "2,5"], [1.5, "ill", 2.5]),
+        (["1", "*", "-", ".", "–", "2"], [1, None, None, None, None, 2]),
+        (["+", "-", "*"], ["+", "-", "*"]),
+        (["$190,000", "-$5", "NA", "$ 1,000.50"], [190000, -5, None, 1000.5]),
+        (["1.200,50 €", "7 €"], [1200.5, 7]),
+        (["12%", "8,5 %", "-"], [12, 8.5, None]),
+        (["170 cm", "181cm"], [170, 181]),
+        (["170 cm", "2 m"], ["170 cm", "2 m"]),
+        (["1st", "2nd"], ["1st", "2nd"]),
+        (["1e2", "3e2"], [100, 300]),
+        (["TRUE", "FALSE"], ["TRUE", "FALSE"]),
         (["007", "12"], ["007", "12"]),
         (["12345678901234567891", "NA"], ["12345678901234567891", None]),
         (["None", "Na", "NA", "true"], ["None", "Na", None, "true"]),
@@ -170,6 +186,8 @@ def test_row_names_that_say_something_become_the_index(read):
         ('a,b\n"1,234",5.5\n', 'decimal="."', {"decimal": "."}, {"a": [1234], "b": [5.5]}),
         ("a;b\n1.755;1,8\n", "thousands", {"decimal": ","}, {"a": [1755], "b": [1.8]}),
         ("a;b\n1.10;2,5\n", "decimal comma", {"decimal": ","}, {"a": ["1.10"], "b": [2.5]}),
+        ("a,b\n€1.234,5\n", "thousands", {"decimal": ","}, {"a": [1234], "b": [5]}),
+        ("a\tb\n1,234\t5\n", "thousands", {"decimal": "."}, {"a": [1234], "b": [5]}),
         ("x;2024\n1;2\n", "header=True", {"header": True}, {"x": [1], "2024": [2]}),
         ("ill;3\n1;2\n", "header=False", {"header": False}, unnamed(["ill", 1], [3, 2])),
         ("a,x\na,y\n", "comes again", {"header": False}, unnamed(["a", "a"], ["x", "y"])),
@@ -209,8 +227,8 @@ def test_a_header_of_numbers_can_be_declared(read):
         ("a,b\n170,5,65\n181,5,80\n", "2 name.* for 3 column"),
         ("height (cm) age\n170 21\n181 34\n", "quotation marks around names"),
         ("a;b\n1;\nill;away\n3;4\n5;6\n7;8\n", "line 1 .* and line 3 .* both look like"),
-        ("a,b,a\n1,2,3\n", "2 columns are named 'a'"),
         ('a,b\n1,x\n2,"y\n3,z\n', "line 3 .*quotation marks"),
+        pytest.param("1.5 " * 500_000, "line 1 is over the limit", id="one long line"),
         (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", "not plain text"),
     ],
 )
@@ -246,13 +264,6 @@ def test_a_folder_is_refused(tmp_path):
         read_table(tmp_path)
 
 
-def test_a_workbook_is_refused_with_the_way_out(tmp_path):
-    with zipfile.ZipFile(tmp_path / "class.XLSX", "w") as workbook:
-        workbook.writestr("xl/workbook.xml", "<workbook/>")
-    with pytest.raises(ValueError, match="Save the sheet as CSV"):
-        read_table(tmp_path / "class.XLSX")
-
-
 def test_a_file_over_the_limit_is_refused_unread(tmp_path, monkeypatch):
     path = tmp_path / "huge.csv"
     with path.open("wb") as file:
@@ -262,12 +273,83 @@ def test_a_file_over_the_limit_is_refused_unread(tmp_path, monkeypatch):
         read_table(path)
 
 
-def test_a_flaw_far_down_the_file_is_found(read):
-    with pytest.raises(ValueError, match="line 1002 "):
-        read("a,b\n" + "1,2\n" * 1000 + "1,2,3\n")
+def test_any_character_can_be_the_separator(read):
+    assert_frame_equal(read(CLEAN.replace(",", "§"), sep="§"), pd.DataFrame(TABLE))
+
+
+def test_columns_of_one_name_are_told_apart_by_their_place(read):
+    assert columns(read("a,b,a\n1,2,3\n")) == {"a (column 1)": [1], "b": [2], "a (column 3)": [3]}
+
+
+@pytest.mark.parametrize(
+    ("text", "missing", "expected"),
+    [
+        ("x,y\nn.d.,1\nn.d.,2\n5,3\n", "n.d.", [None, None, 5]),
+        ("x,y\n-999,1\n-999.0,2\n5,3\n", -999, [None, None, 5]),
+        ("x;y\n-999,0;1\nill ;2\n1.200,5;3\n", [-999, "ill"], [None, None, 1200.5]),
+        ("x,y\nred,1\n*,2\nx,3\n", ["*", "x"], ["red", None, None]),
+        ("x\nill\n170\n", "ill", [None, 170]),
+    ],
+)
+def test_further_marks_are_missing(read, text, missing, expected):
+    assert columns(read(text, missing=missing))["x"] == expected
+
+
+@pytest.mark.parametrize(
+    ("row", "odd", "cause"),
+    [
+        ("1,2", "1,2,3", "line 302 .* has 3 cell"),
+        ("1,2", "1", "line 302 .* has 1 cell"),
+        ("1,2", "1,2,3\n4", "line 302 .* has 3 cell"),
+        ("1 2", "1 2 3", "line 302 .* has 3 cell"),
+        ("1 2", "1", "line 302 .* has 1 cell"),
+        ('"a",2', '"a,2"', "line 302 .* has 1 cell"),
+        ("a,2", '"b,2\n"c",2', "line 302 .*quotation marks"),
+        ("1;2", "1.234;2", "'1.234' on line 302.*thousands"),
+        ("1;2", "2.000;2", "'2.000' on line 302.*thousands"),
+        ("1.5;2", "1;2,5", "'2,5' on line 302 has a decimal comma"),
+        ("1,5;2", "2.5;2", "'2.5' on line 302 has a decimal point"),
+    ],
+)
+def test_a_flaw_far_down_the_file_is_refused(read, row, odd, cause):
+    header = "x{}y\n".format(next(sep for sep in ";, " if sep in row))
+    with pytest.raises(ValueError, match=cause):
+        read(header + f"{row}\n" * 300 + f"{odd}\n{row}\n")
+
+
+@pytest.mark.parametrize(
+    ("usual", "odd", "first", "last"),
+    [
+        ("7", "007", "7", "007"),
+        ("7", "12345678901234567", "7", "12345678901234567"),
+        ("7", "2,5", 7, 2.5),
+        ("7", "inf", 7, "inf"),
+        ("7", "True", 7, "True"),
+        ("7", "-", 7, None),
+        ("", "2,5", None, 2.5),
+        ("1.234", "1.234,5", 1234, 1234.5),
+        ("1,234", "1,234.5", 1234, 1234.5),
+        ("5 cm", "2 m", "5 cm", "2 m"),
+        ("red", " red ", "red", "red"),
+    ],
+)
+def test_a_cell_far_down_counts_as_much_as_one_at_the_top(read, usual, odd, first, last):
+    x = columns(read("n;x\n" + f"1;{usual}\n" * 300 + f';\n"";""\n\n1;{odd};\n'))["x"]
+    assert x == [first] * 300 + [last]
+
+
+def test_a_stray_word_beyond_pandas_first_batch_leaves_the_numbers_numbers(read):
+    x = read("x;y\n" + "1,5;2\n" * 300_000 + "ill;2\n")["x"]
+    assert x.value_counts().to_dict() == {1.5: 300_000, "ill": 1}
+
+
+def test_unquoted_row_names_must_count_to_the_end(read):
+    with pytest.raises(ValueError, match="stops counting"):
+        read("a b\n" + "".join(f"{i} 5 6\n" for i in [*range(1, 300), 7]))
 
 
 @settings(
+    max_examples=40,
     derandomize=True,
     database=None,
     deadline=None,

@@ -1,7 +1,7 @@
 import pandas as pd
 import pytest
 
-from helpers.datasets import samples, select
+from helpers.datasets import DataError, samples, select
 
 CLASS = "Height (cm),age,sex,set\n170.5,21,m,10\n160,NA,f,2\n,30,f,2\n181,19,m,\n165,40,f,2\n"
 
@@ -48,18 +48,18 @@ def test_a_name_is_found_in_any_case_and_kept_as_typed(table):
 def test_names_that_differ_only_in_case_must_be_typed_exactly(read):
     table = read("pH,PH\n7,1\n")
     assert select(table, "PH")["PH"].tolist() == [1]
-    with pytest.raises(ValueError, match="several columns: 'pH', 'PH'"):
+    with pytest.raises(DataError, match="several columns: 'pH', 'PH'"):
         select(table, "ph")
 
 
 def test_a_wrong_name_lists_the_right_ones(table):
-    with pytest.raises(ValueError, match=r"no column 'size'.*'Height \(cm\)', 'age', 'sex', 'set'"):
+    with pytest.raises(DataError, match=r"no column 'size'.*'Height \(cm\)', 'age', 'sex', 'set'"):
         select(table, "size")
 
 
 @pytest.mark.parametrize("stray", ["ill", "inf", "#DIV/0!", "17o", "170 cm"])
 def test_a_stray_word_is_named_with_its_row_and_column(read, stray):
-    with pytest.raises(ValueError, match=f"'x' has '{stray}' in row 3 "):
+    with pytest.raises(DataError, match=f"'x' has '{stray}' in row 3 "):
         select(read(f"x;y\n1,5;1\n;2\n{stray};3\n2,5;4\n"), "x")
 
 
@@ -74,10 +74,91 @@ def test_labels_that_look_alike_are_kept_apart_aloud(read):
     assert "'Aa' and 'aa' in gene" in chosen.report
 
 
-def test_a_row_of_totals_is_pointed_out(read):
-    table = read("name,a,b\nAnn,1,2\nBo,3,4\nTotal:,4,6\n")
+def test_a_row_of_totals_that_do_not_add_up_is_pointed_out(read):
+    table = read("name,a,b\nAnn,1,2\nBo,3,4\nTotal:,5,7\n")
     assert "the last row says 'Total:'" in select(table, "a").report
     assert "the last row says 'Total:'" in samples(table, ["a", "b"]).report
+
+
+def test_spellings_of_one_word_are_one_label(read):
+    chosen = select(read("n,sex\n1,MALE\n2,male\n3,male.\n4,male\n5,No\n6,no\n"), labels="sex")
+    assert chosen["sex"].tolist() == ["male"] * 4 + ["No"] * 2
+    assert "'MALE' in sex is read as 'male'" in chosen.report
+
+
+@pytest.mark.parametrize("labels", [["AABB", "aabb", "Aabb"], ["5 mM", "5 mm"], ["M", "m"]])
+def test_letter_case_that_may_matter_is_kept(labels):
+    assert select(pd.DataFrame({"x": labels}), labels="x")["x"].tolist() == labels
+
+
+def test_rows_computed_from_the_others_are_left_out_aloud(read):
+    table = read("pupil,cm\nAnn,160\nBo,170\nMax,181\n\nAverage,170.3\nStd dev,10.5\n")
+    for chosen in select(table, "cm"), samples(table, "cm"):
+        assert chosen["cm"].tolist() == [160, 170, 181]
+        assert chosen.report == (
+            "3 rows used; 2 rows left out for summing up the others: 'Average', 'Std dev'."
+        )
+
+
+def test_a_total_may_stand_in_a_column_of_numbers(read):
+    chosen = select(read("face,n\n1,3\n2,9\nTotal,12\n"), ["face", "n"])
+    assert lists(chosen) == [("face", [1, 2]), ("n", [3, 9])]
+
+
+@pytest.mark.parametrize(
+    "rows", ["Good,9\nPoor,3\nAverage,7", "Ann,9\nBo,3\nMax,9", "Average,6\nGood,6\nAverage,6"]
+)
+def test_a_row_that_is_only_named_like_a_summary_is_an_observation(read, rows):
+    assert len(select(read(f"rating,n\n{rows}\n"), "n")["n"]) == 3
+
+
+@pytest.mark.parametrize(
+    ("text", "values", "remark"),
+    [
+        ("x y\n21 3\n* 4\n23 5\n", [21, 23], "'*' in x is read as missing"),
+        ("x y\n2.750 61\n4.125 80\n", [2.75, 4.125], "read as a decimal point"),
+        ('x,y\n"$190,000",1\n"$240,000",2\n', [190000, 240000], "unit '$' is dropped from x"),
+        ("x,y\nNo,1\nYES,2\nNA,3\n", [0, 1], "in x, 'No' is 0 and 'YES' is 1"),
+        ("x,y\nTRUE,1\nFALSE,2\n", [1, 0], "'TRUE' is 1 and 'FALSE' is 0"),
+    ],
+)
+def test_what_is_read_into_a_column_is_reported_with_it(read, text, values, remark):
+    table = read(text)
+    assert select(table, "X")["X"].tolist() == values
+    assert remark in select(table, "x").report
+    assert remark in samples(table, ["x", "y"]).report
+    assert select(table, "y").report.endswith("none left out.")
+
+
+def test_labels_keep_their_unit(read):
+    table = read("dose,x\n10 mg,1\n5 mg,2\n")
+    assert list(samples(table, "x", by="dose")) == ["dose 5 mg", "dose 10 mg"]
+
+
+def test_a_star_among_words_is_a_label_with_a_remark(read):
+    assert "pass missing='*'" in select(read("party\nred\n*\nred\n"), labels="party").report
+
+
+def test_only_a_repeated_name_is_ambiguous(read):
+    table = read("Score,n,n\n10,4,3\n9,7,8\n")
+    assert lists(select(table, ["Score", "n (column 3)"]))[1] == ("n (column 3)", [3, 8])
+    with pytest.raises(DataError, match=r"several columns: 'n \(column 2\)', 'n \(column 3\)'"):
+        select(table, "n")
+
+
+@pytest.mark.parametrize(
+    ("cells", "advice"),
+    [("pass fail", "labels="), ("cm 170 181", "if it holds units"), ("170cm 2m", "same unit")],
+)
+def test_advice_on_words_among_numbers_fits_the_column(cells, advice):
+    with pytest.raises(DataError, match=advice):
+        select(pd.DataFrame({"x": cells.split()}), "x")
+
+
+def test_a_refusal_is_one_line_in_ipython(table):
+    with pytest.raises(DataError) as refusal:
+        select(table, "size")
+    assert refusal.value._render_traceback_() == [f"DataError: {refusal.value}"]
 
 
 def test_a_selection_is_read_only_and_leaves_the_table_alone():
@@ -126,5 +207,5 @@ def test_samples_side_by_side_may_differ_in_length(read):
     ],
 )
 def test_an_impossible_request_names_its_cause(table, call, cause):
-    with pytest.raises(ValueError, match=cause):
+    with pytest.raises(DataError, match=cause):
         call(table)

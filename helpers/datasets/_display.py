@@ -1,0 +1,53 @@
+"""Numbers and tables, rounded for the reader."""
+
+from dataclasses import dataclass
+from numbers import Integral
+from typing import Any
+
+import pandas as pd
+
+from helpers.datasets._errors import DataError
+
+MAX_ROWS, MAX_COLUMNS = 60, 30
+
+
+def significant(number: float, digits: int = 4) -> str:
+    """The number to that many significant digits: 156.6, 0.00125, -1.04e-06.
+
+    Below 10¹⁵ no digit before the point is rounded away, so 215000.4 gives 215000.
+    """
+    if not isinstance(digits, Integral) or digits < 1:
+        raise DataError(f"digits must be a whole number from 1 up; got {digits!r}.")
+    if 10 ** (digits - 1) <= abs(number) < 1e15:
+        return f"{number:.0f}"
+    return f"{number + 0.0:.{digits}g}"  # adding 0.0 turns -0.0 into 0.0
+
+
+@dataclass(frozen=True, repr=False)
+class _Readable:
+    text: str
+    html: str
+
+    def __repr__(self) -> str:
+        return self.text
+
+    def _repr_html_(self) -> str:
+        return self.html
+
+
+def readable(table: pd.DataFrame | pd.Series, digits: int = 4) -> _Readable:
+    """The table as a notebook should show it, with significant digits.
+
+    Its text stays text: neither "$10 to $20" nor "<b>" is typeset. Of more than 60 rows or
+    30 columns the middle is left out.
+    """
+    frame = pd.DataFrame(table)
+    options: dict[str, Any] = {
+        "float_format": lambda number: significant(number, digits),
+        "na_rep": "",
+        "max_rows": MAX_ROWS,
+        "max_cols": MAX_COLUMNS,
+        "show_dimensions": "truncate",
+    }
+    with pd.option_context("display.html.use_mathjax", False):
+        return _Readable(frame.to_string(**options), frame.to_html(**options))
