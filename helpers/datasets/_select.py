@@ -71,7 +71,7 @@ def select(
     for name in labels:
         arrays[name], remarks = unify(arrays[name], name)
         report += remarks
-    return Selection(arrays, "; ".join(report + doubt_last_row(table)) + ".")
+    return Selection(arrays, "; ".join(report + ([] if summaries else doubt_last_row(table))) + ".")
 
 
 def samples(table: pd.DataFrame, columns: str | Iterable[str], by: str | None = None) -> Selection:
@@ -95,7 +95,7 @@ def samples(table: pd.DataFrame, columns: str | Iterable[str], by: str | None = 
     gappy = [name for name, values in arrays.items() if len(values) < len(table)]
     report = [_tally("cell", used, len(arrays) * len(table) - used, gappy, summaries)]
     report += [remark for name in columns for remark in _remarks(table, name, as_numbers=True)]
-    return Selection(arrays, "; ".join(report + doubt_last_row(table)) + ".")
+    return Selection(arrays, "; ".join(report + ([] if summaries else doubt_last_row(table))) + ".")
 
 
 def _groups(table: pd.DataFrame, column: str, by: str) -> Selection:
