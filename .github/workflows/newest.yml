@@ -1,4 +1,5 @@
-# Runs the tests without the pins, to learn of a breaking release before a student does.
+# Runs the tests without the pins, to learn of a breaking release before a student does,
+# and checks that the pins still install without a compiler.
 name: Newest releases
 
 on:
@@ -14,9 +15,20 @@ jobs:
     runs-on: ubuntu-latest
     timeout-minutes: 60
     steps:
-      - uses: actions/checkout@v5
-      - uses: actions/setup-python@v6
+      - uses: actions/checkout@v7
+      - uses: actions/setup-python@v7
         with:
           python-version: "3.x"
       - run: python -m venv .venv && .venv/bin/pip install -e ".[test]"
       - run: .venv/bin/pytest
+
+  wheels:
+    runs-on: ubuntu-latest
+    timeout-minutes: 15
+    steps:
+      - uses: actions/checkout@v7
+      - uses: actions/setup-python@v7
+        with:
+          python-version: "3.x"
+      - run: pip install uv
+      - run: bash .ci/wheels
