@@ -80,24 +80,31 @@ def test_whatever_is_imported_is_declared(folders, extras):
     assert undeclared == set()
 
 
-@pytest.fixture
-def run_from_wheel(wheel, tmp_path):
-    """Run the command in an empty folder, with the wheel's `helpers` ahead of the checkout's."""
+@pytest.fixture(scope="module")
+def home(tmp_path_factory):
+    return tmp_path_factory.mktemp("home")
+
+
+@pytest.fixture(scope="module")
+def run_from_wheel(wheel, home):
+    """Run the command away from the checkout, with the wheel's `helpers` ahead of its own."""
 
     def run(*arguments):
         command = Path(sys.executable).with_name("likelihood-lab")
         environment = os.environ | {"PYTHONPATH": str(wheel)}
-        subprocess.run([command, *arguments], cwd=tmp_path, env=environment, check=True)
+        subprocess.run([command, *arguments], cwd=home, env=environment, check=True)
 
     return run
 
 
-def test_start_sets_up_the_course_that_the_wheel_carries(wheel, run_from_wheel, tmp_path):
-    (wheel / "helpers/course/material/data/only-in-the-wheel.txt").touch()
+def test_start_sets_up_the_course_that_the_wheel_carries(wheel, run_from_wheel, home):
+    mark = wheel / "helpers/course/material/data/only-in-the-wheel.txt"
+    mark.touch()
     run_from_wheel("start", "--no-launch")
-    copy = tmp_path / "my-course"
-    assert (copy / "data/only-in-the-wheel.txt").exists()
-    for pattern in ("notebooks/*.ipynb", "data/*.csv", "*/README.md"):
+    mark.unlink()  # other tests share the wheel
+    copy = home / "my-course"
+    assert (copy / "data" / mark.name).exists()
+    for pattern in ("notebooks/*.ipynb", "data/*.csv", "*/*.md"):
         for path in copy.glob(pattern):
             assert path.read_bytes() == (CHECKOUT / path.relative_to(copy)).read_bytes()
     for folder in ("notebooks", "data"):
@@ -111,23 +118,31 @@ def test_the_wheel_holds_one_package_and_jupyterlabs_settings(wheel):
     assert not list(wheel.rglob(".ipynb_checkpoints"))
 
 
-def test_export_works_from_the_wheel(run_from_wheel, tmp_path):
+def test_export_works_from_the_wheel(run_from_wheel, home):
     run_from_wheel("export", "out")
-    expected = {"index", "about-the-data"} | {Path(name).stem for name in NOTEBOOKS}
-    assert {path.stem for path in (tmp_path / "out").iterdir()} == expected
+    sources = {path.stem for path in (CHECKOUT / "notebooks").glob("[!._]*")} - {"README"}
+    assert {path.stem for path in (home / "out").iterdir()} == sources | {"index", "about-the-data"}
+
+
+@pytest.fixture(scope="module")
+def worksheets(run_from_wheel, home):
+    run_from_wheel("start", "Übung 1", "--worksheets", "--no-launch")
+    return home / "Übung 1/notebooks"
 
 
 @pytest.mark.parametrize("name", NOTEBOOKS)
-def test_an_untouched_worksheet_runs_from_the_wheel(run_from_wheel, tmp_path, name):
-    run_from_wheel("start", "Übung 1", "--worksheets", "--no-launch")
-    path = tmp_path / "Übung 1/notebooks" / name
-    run_from_wheel("refresh", path)
+def test_an_untouched_worksheet_runs_from_the_wheel(run_from_wheel, worksheets, name):
+    run_from_wheel("refresh", worksheets / name)
 
-    cells = nbformat.read(path, as_version=4).cells
-    tasks = [cell for cell in cells if "# replace this line with your code" in cell.source]
+    cells = nbformat.read(worksheets / name, as_version=4).cells
+    stubs = ("# replace this line with your code", "# Type your working here")
+    code = [cell for cell in cells if cell.cell_type == "code"]
+    tasks = [cell for cell in code if any(stub in cell.source for stub in stubs)]
     assert tasks
     for task in tasks:
-        [feedback] = task.outputs
-        assert "not attempted yet" in feedback.text
-    outputs = [output for cell in cells for output in cell.get("outputs", [])]
+        [output] = task.outputs
+        feedback = output.text if output.output_type == "stream" else output.data["text/plain"]
+        assert feedback.startswith("○")
+        assert "not attempted" in feedback.lower()
+    outputs = [output for cell in code for output in cell.outputs]
     assert not [output.text for output in outputs if output.get("name") == "stderr"]

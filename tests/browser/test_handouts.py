@@ -4,90 +4,172 @@ from pathlib import Path
 from urllib.parse import unquote, urlsplit
 
 import nbformat
+import pandas as pd
 import pytest
-from nbformat.v4 import new_markdown_cell, new_notebook
+from bs4 import BeautifulSoup, SoupStrainer
+from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_output
 
 from helpers.course.cli import main
 
 CHECKOUT = Path(__file__).parents[2]
 NOTEBOOKS = sorted((CHECKOUT / "notebooks").glob("*.ipynb"))
-PRINTABLE_A4_WIDTH = 657  # CSS pixels between margins of 18 mm
+FURTHER_PAGES = {path.stem for path in (CHECKOUT / "notebooks").glob("*.md")} - {"README"}
+TEXT_PAGES = ["index", "about-the-data", *sorted(FURTHER_PAGES)]
+PHONE, DESKTOP = 390, 1280
+PAPER = 657  # CSS pixels between the margins of an A4 sheet
+PRICES = "$10,000 to $20,000"
+
+# Each formula's drawn width, as a share of the width that MathJax gave it in ex.
+SMALLEST_FORMULA = """() => Math.min(1, ...[...document.querySelectorAll("mjx-container > svg")]
+    .filter(svg => svg.checkVisibility() && svg.getAttribute("width").endsWith("ex"))
+    .map(svg => svg.getBoundingClientRect().width / svg.width.baseVal.value)
+    .filter(Number.isFinite))"""
+SMALLEST_TEXT = """() => Math.min(...[...document.querySelectorAll("main :is(p, pre, td)")]
+    .map(element => parseFloat(getComputedStyle(element).fontSize)))"""
+SIDEWAYS = """() => Math.max(...[document.documentElement, document.querySelector("main")]
+    .map(box => box.scrollWidth - box.clientWidth))"""
 
 
 @pytest.fixture(scope="module")
-def handouts(browser, tmp_path_factory):
+def handouts(tmp_path_factory):
     folder = tmp_path_factory.mktemp("handouts")
-    with pytest.MonkeyPatch.context() as patch:
-        patch.chdir(CHECKOUT)
-        main(["export", str(folder)])
+    main(["export", str(folder), "--from", str(CHECKOUT)])
     return folder
 
 
 def show(page, path):
+    page.set_viewport_size({"width": PHONE, "height": 844})
     page.goto(path.as_uri())
     page.evaluate("async () => { await MathJax.startup.promise; }")
 
 
-@pytest.mark.parametrize("source", NOTEBOOKS, ids=lambda path: path.stem)
-def test_a_handout_shows_its_mathematics_and_figures(offline_page, handouts, source):
-    page, handout = offline_page, handouts / f"{source.stem}.html"
-    cells = nbformat.read(source, as_version=4).cells
-    bundles = [out.get("data", {}) for cell in cells for out in cell.get("outputs", [])]
-    figures = [bundle for bundle in bundles if "image/png" in bundle]
+def assert_fits_phone_desktop_and_paper(page, smallest_on_paper=0.6):
+    for width in (PHONE, DESKTOP):
+        page.set_viewport_size({"width": width, "height": 844})
+        assert page.evaluate(SIDEWAYS) == 0, width
+        assert page.evaluate(SMALLEST_FORMULA) > 0.95, width
+        assert page.evaluate(SMALLEST_TEXT) >= 12, width
+    page.emulate_media(media="print")
+    page.set_viewport_size({"width": PAPER, "height": 900})
+    assert page.evaluate(SIDEWAYS) == 0
+    assert page.evaluate(SMALLEST_FORMULA) > smallest_on_paper
+
+
+def show_without_complaint(page, path):
     requests, complaints = [], []
     page.on("request", lambda request: requests.append(request.url))
     page.on("pageerror", lambda error: complaints.append(error.message))
     page.on("console", lambda message: complaints.append(message.text))
-
-    show(page, handout)
-
-    assert handout.stat().st_size < 6e6
-    assert requests == [handout.as_uri()]
+    show(page, path)
+    assert path.stat().st_size < 6e6
+    assert requests == [path.as_uri()]
     assert complaints == []
-    derivations = sum("text/latex" in bundle for bundle in bundles)
-    assert page.locator(".output:has(mjx-container > svg)").count() >= derivations > 0
-    assert page.locator("[data-mjx-error], [data-mml-node=mtext][fill=red]").count() == 0
-    pictures = page.locator("img.figure").all()
-    assert len(pictures) == len(figures) > 0
-    assert all(picture.evaluate("image => image.naturalWidth > 0") for picture in pictures)
-    outputs = "\n".join(page.locator(".output").all_inner_texts())
-    assert not [figure for figure in figures if figure["text/plain"] in outputs]
+    errors = page.locator("[data-mjx-error], [data-mml-node=mtext][fill=red]")
+    assert errors.all_text_contents() == []
     prose = page.evaluate(
         """() => {
             const main = document.querySelector("main").cloneNode(true);
-            main.querySelectorAll("pre, code, style, mjx-container").forEach(e => e.remove());
+            const literal = "pre, code, style, mjx-container, .mathjax_ignore";
+            main.querySelectorAll(literal).forEach(element => element.remove());
             return main.textContent;
         }"""
     )
-    assert "$" not in prose
-
-    page.emulate_media(media="print")
-    page.set_viewport_size({"width": PRINTABLE_A4_WIDTH, "height": 900})
-    assert page.evaluate("document.documentElement.scrollWidth") <= PRINTABLE_A4_WIDTH
+    assert [line for line in prose.splitlines() if "$" in line or "\\(" in line] == []
 
 
-def test_every_link_between_pages_arrives(offline_page, handouts):
-    page, anchors, links = offline_page, {}, set()
+@pytest.mark.parametrize("source", NOTEBOOKS, ids=lambda path: path.stem)
+def test_a_lesson_shows_its_mathematics_and_figures_at_every_width(offline_page, handouts, source):
+    page = offline_page
+    cells = nbformat.read(source, as_version=4).cells
+    bundles = [out.get("data", {}) for cell in cells for out in cell.get("outputs", [])]
+    figures = [bundle for bundle in bundles if "image/png" in bundle]
+
+    show_without_complaint(page, handouts / f"{source.stem}.html")
+
+    derivations = sum("text/latex" in bundle for bundle in bundles)
+    assert page.locator(".output_subarea:has(mjx-container > svg)").count() >= derivations > 0
+    widths = page.locator(".output img").evaluate_all("all => all.map(each => each.naturalWidth)")
+    assert len(widths) == len(figures) > 0
+    assert min(widths) > 0
+    outputs = "\n".join(page.locator(".output").all_inner_texts())
+    assert not [figure for figure in figures if figure["text/plain"] in outputs]
+    assert_fits_phone_desktop_and_paper(page)
+
+
+@pytest.mark.parametrize("name", TEXT_PAGES)
+def test_a_page_of_text_fits_every_width(offline_page, handouts, name):
+    show_without_complaint(offline_page, handouts / f"{name}.html")
+    assert_fits_phone_desktop_and_paper(offline_page)
+
+
+def test_every_link_between_pages_arrives(handouts):
+    anchors, links = {}, set()
     for path in handouts.iterdir():
-        page.goto(path.as_uri())
-        anchors[path.name] = page.evaluate("[...document.querySelectorAll('[id]')].map(e => e.id)")
-        links.update(page.evaluate("[...document.querySelectorAll('main a')].map(a => a.href)"))
-    local = [urlsplit(link) for link in links if link.startswith("file:")]
+        text = path.read_text(encoding="utf-8")
+        body = BeautifulSoup(text, "html.parser", parse_only=SoupStrainer(["main", "nav"]))
+        anchors[path.name] = {"", *(element["id"] for element in body.select("[id]"))}
+        addresses = (urlsplit(link["href"]) for link in body.select("a[href]"))
+        links |= {(to.path or path.name, to.fragment) for to in addresses if not to.scheme}
 
-    assert {Path(link.path).name for link in local} == set(anchors)
-    for link in local:
-        known = anchors[Path(link.path).name]
-        assert not link.fragment or unquote(link.fragment) in map(unquote, known), link
+    assert {name for name, _ in links} == set(anchors)
+    assert {(name, part) for name, part in links if unquote(part) not in anchors[name]} == set()
 
 
-def test_a_script_in_a_cell_does_not_run(offline_page, tmp_path, monkeypatch):
-    cell = new_markdown_cell("# Mine\n\n<script>document.title = 'changed'</script>\n\n$x$")
+def test_a_teachers_own_cells_show_as_in_jupyterlab(offline_page, tmp_path):
+    page = offline_page
+    long = " + ".join(f"x_{{{term}}}" for term in range(30))
+    with pd.option_context("display.html.use_mathjax", False):
+        table = pd.DataFrame({PRICES: [PRICES]})._repr_html_()
+    forms = [
+        {"text/latex": f"${long}$"},
+        {"text/html": rf'<div class="working"><table><td>✓<td>\({long}\)</table></div>'},
+        {"text/html": table},
+        {"text/plain": PRICES * 20},
+        {"image/svg+xml": '<svg xmlns="http://www.w3.org/2000/svg" width="900" height="9"/>'},
+    ]
+    prose = f"""# Mine
+
+<script>document.title = 'changed'</script>
+
+| loss | formula | long |
+|---|---|---|
+| absolute | $|x|$ | ${long}$ |
+
+From {PRICES}, or \\$1 to 2\\$. https://example.org/{"long" * 30}
+
+Inline ${long}$ and displayed $${long}$$
+
+- in a list ${long}$"""
+    cells = [
+        new_markdown_cell(prose),
+        new_code_cell(
+            f"# Draw {PRICES}\nplot()",
+            metadata={"jupyter": {"source_hidden": True}},
+            outputs=[new_output("display_data", form) for form in forms],
+        ),
+    ]
     (tmp_path / "notebooks").mkdir()
-    nbformat.write(new_notebook(cells=[cell]), tmp_path / "notebooks/01_mine.ipynb")
-    monkeypatch.chdir(tmp_path)
-    main(["export", "out"])
+    nbformat.write(new_notebook(cells=cells), tmp_path / "notebooks/mine.ipynb")
+    main(["export", str(tmp_path / "out"), "--from", str(tmp_path)])
 
-    show(offline_page, tmp_path / "out/01_mine.html")
+    show(page, tmp_path / "out/mine.html")
 
-    assert offline_page.title() == "Mine"
-    assert offline_page.locator("mjx-container").count() == 1
+    assert page.title() == "Mine"
+    assert page.locator("mjx-container").count() == 7
+    assert page.locator("td mjx-container").count() == 3
+    assert page.locator(".dataframe").inner_text().count(PRICES) == 2
+    assert f"From {PRICES}, or $1 to 2$." in page.locator("main").inner_text()
+    assert page.locator("main img").evaluate("image => image.naturalWidth") == 900
+    for formula in page.locator("mjx-container > svg").all():
+        end = formula.evaluate(
+            """svg => {
+                svg.scrollIntoView({inline: "end"});
+                return svg.getBoundingClientRect().right;
+            }"""
+        )
+        assert end <= PHONE
+    code = page.locator("main details pre")
+    assert not code.is_visible()
+    page.get_by_text(f"# Draw {PRICES}", exact=True).first.click()
+    assert code.is_visible()
+    assert_fits_phone_desktop_and_paper(page, smallest_on_paper=0.4)
