@@ -114,6 +114,8 @@ def definition(tokens: list[Token], scope: Scope) -> tuple[Any, str]:
         raise ReadError("A definition has a name before its := and a formula after.", tokens[sign])
     spelling = _spelling(tokens[:sign])
     parameters = _parameter_names(spelling)
+    if spelling.stem in ("p", "P") and scope.stems.issuperset(parameters):
+        parameters = []  # p(w) and p(y) are two densities, not one function
     if parameters:
         spelling = replace(spelling, brackets=())
 
@@ -350,7 +352,7 @@ def _declare_variable(name: list[Token], kind: str, shape: list[sp.Expr], scope:
         _require_new(scope.functions, key, name[0])
         return scope.add(sp.Function(label))
     is_size = getattr(scope.plain.get(key), "is_integer", False) and scope.plain[key].is_positive
-    if is_size and not indices and not shape and kind in _ASSUMPTIONS:
+    if is_size and not (indices or shape or spelling.brackets) and kind in _ASSUMPTIONS:
         return None
     if not spelling.brackets:
         _require_new(scope.arrays if indices else scope.plain, key, name[0])

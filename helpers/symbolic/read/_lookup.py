@@ -1,7 +1,9 @@
 """What a name stands for. `x_i` may be an entry of an array, a row of X, or a name of its own."""
 
+import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator
+from difflib import get_close_matches
 from typing import Any
 
 import sympy as sp
@@ -11,7 +13,7 @@ from .._latex import EACH
 from .._notation import Abbreviation, NamedMatrix
 from ._arithmetic import ANY_SIZE, described
 from ._limits import Refused
-from ._names import TAGS, Key, Spelling, typed_as
+from ._names import GREEK, TAGS, Key, Spelling, typed_as
 from ._scope import Family, Range, Scope
 from ._tree import Node
 from ._words import BUILT_IN
@@ -46,7 +48,7 @@ class Lookup:
                 return found
         found = self._built_in(node)
         if found is None:
-            raise Refused(self.unknown(node))
+            raise Refused(_not_known(node, self.scope))
         return found
 
     def square(self, node: Node) -> sp.Expr | None:
@@ -84,21 +86,6 @@ class Lookup:
         indices = iter(self._position(s, side) for s, side in zip(subscripts, sides, strict=True))
         return Entry(matrix, *(0 if side == 1 else next(indices) - 1 for side in matrix.shape))
 
-    def unknown(self, node: Node) -> str:
-        key = (node.text, node.accent, "".join(part.text for part in node.parts))
-        typed = node.at.typed if node.is_letter else typed_as(key)
-        names = self.scope.names()
-        message = f"{typed} is not known here."
-        if node.accent == "bar":
-            return f"{message} Write the mean out, or define it on a line of its own, with :=."
-        matrices = [m for m in self.scope.plain.values() if isinstance(m, sp.MatrixExpr)]
-        entries = [f"{str(m).lower()}_i" for m in matrices if m.cols == 1 or _has_rows(m)]
-        words = sorted(word for word in BUILT_IN if len(word) > 2)
-        nearest = self.scope.nearest(typed_as(key), [*words, *entries])
-        if nearest and nearest != typed:
-            return f"{message} Did you mean {nearest}?"
-        return f"{message} The known names are {', '.join(names)}." if names else message
-
     def _find(self, key: Key, subscripts: tuple[Node, ...]) -> sp.Expr | None:
         plain, array = self.scope.plain.get(key), self.scope.arrays.get(key)
         is_column = plain is not None and plain.is_Matrix and plain.cols == 1
@@ -116,12 +103,15 @@ class Lookup:
             return self._column(array, key)
         if not all(map(self._can_index, subscripts)):
             return None
-        if array is not None:
-            return self._element(array, subscripts)
-        if plain is not None and plain.is_Matrix:
-            return self.entry(plain, subscripts)
         matrix = self.scope.plain.get((key[0].upper(), *key[1:]))
-        if matrix is None or not _has_rows(matrix):
+        has_rows = matrix is not None and _has_rows(matrix)
+        if array is not None:
+            is_entry = has_rows and (len(subscripts), len(self.scope.extents(array))) == (2, 1)
+            if not is_entry:
+                return self._element(array, subscripts)
+        elif plain is not None and plain.is_Matrix:
+            return self.entry(plain, subscripts)
+        if matrix is None or not has_rows:
             return None
         if len(subscripts) > 1:
             return self.entry(matrix, subscripts)
@@ -213,6 +203,38 @@ def _spellings(node: Node) -> Iterator[tuple[Key, tuple[Node, ...], bool]]:
                     rest[length:],
                     bool(kept) or (accent, kept) == variants[0],
                 )
+
+
+def _not_known(node: Node, scope: Scope) -> str:
+    def nearest(options: list[str], cutoff: float) -> str | None:
+        spelled = {bare(option): option for option in reversed(options)}
+        return next((spelled[n] for n in get_close_matches(bare(name), spelled, 1, cutoff)), None)
+
+    def bare(text: str) -> str:
+        return re.sub(r"[_…()]|mathcal", "", text).lower()
+
+    name = typed_as((node.text, node.accent, "".join(part.text for part in node.parts)))
+    message = f"{node.at.typed if node.is_letter else name} is not known here."
+    if node.text == "begin":
+        return "A matrix cannot be written out. Use its name, or 0 for a zero vector."
+    if node.accent == "bar":
+        return f"{message} Write the mean out, or define it on a line of its own, with :=."
+    if node.parts and (node.text in scope.stems or node.text.upper() in scope.stems):
+        strangers = [n.text for n in node.parts if n.is_letter and n.text not in scope.stems]
+        is_array = (node.text, "", "") in scope.arrays
+        if is_array and len(node.parts) == len(strangers) == 1:
+            return f"{message} No sum runs over {strangers[0]}, and it has no declared range."
+    names = scope.names()
+    matrices = [m for m in scope.plain.values() if isinstance(m, sp.MatrixExpr)]
+    entries = [f"{m}_i" for m in matrices if m.cols == 1]
+    entries += [f"{str(m).lower()}_i" for m in matrices if _has_rows(m)]
+    words = sorted(word for word in BUILT_IN if len(word) > 2)
+    close = nearest([*names, *entries], 0.6) or (name not in GREEK and nearest(words, 0.72))
+    if close and close != name:
+        return f"{message} Did you mean {close}?"
+    message += f" The known names are {', '.join(names)}." * bool(names)
+    is_prose = node.is_letter and node.at.typed.isalpha() and len(name) > 1 and name not in GREEK
+    return message + " Words go after a #." * is_prose
 
 
 def _is_defined(value: sp.Expr) -> bool:

@@ -7,7 +7,7 @@ from fractions import Fraction
 import sympy as sp
 from sympy.matrices.expressions.matexpr import MatrixElement
 
-from .._domains import Simplex, domain_of
+from .._domains import Chance, Simplex, domain_of
 from .._entries import AsMatrix, Entry
 from .._latex import textbook
 from .._notation import Abbreviation, SimplexIntegral
@@ -297,6 +297,9 @@ class Meaning:
                 raise Refused(f"An integral over {name.text} runs over the whole simplex.")
             self.shown[limits] = r"_{\Delta}"
             return SimplexIntegral(self._number_from(body), array, array.shape[0])
+        if not ends and name.is_letter and isinstance(self.scope.plain.get(key), Chance):
+            self.shown[limits] = "_{0}^{1}"
+            return sp.Integral(self._number_from(body), (self.value(name), 0, 1))
         if len(ends) != 2:
             raise Refused("Give this integral its limits, as in int_0^1 t^2 dt.")
         is_fresh = name.is_letter and key not in self.scope.plain

@@ -1,7 +1,7 @@
 """How names are spelled: `mu_hat`, `\\hat{\\mu}` and `μ̂` are one name."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 
 from ._tokens import Token, closing, tokenize
@@ -103,9 +103,9 @@ def pattern(brackets: tuple[Token, ...] | list[Token]) -> tuple[str, list[Token]
     """(yᵢ | xᵢ, w) as "(y_#|x_#,w)" and the letters that stood at each #."""
     text, indices = "", []
     for token in brackets:
-        if text.endswith("_") and len(token.text) == 1 and token.text.isalpha():
-            text += "#"
-            indices.append(token)
+        if text.endswith("_") and token.text.isalpha() and len(letters(token.text)[0]) == 1:
+            text += "#" + token.text[1:]
+            indices.append(replace(token, text=token.text[0]))
         elif token.text not in ("{", "}", "hat"):
             text += token.text
     return text, indices

@@ -10,7 +10,7 @@ from ._limits import MAX_DEPTH, MAX_ORDER, MAX_TOKENS
 from ._names import ACCENTS, TAGS, pattern
 from ._scope import Scope
 from ._tokens import CLOSING, OPENING, ReadError, Token, closing, outside_brackets, place
-from ._tree import Node, bracketed, factors_of, joined, subscript_letters
+from ._tree import Node, bracketed, factors_of, inside, joined, subscript_letters
 from ._words import FUNCTIONS, LOOPS, split_words
 
 _ONLY_EQUATIONS = "Only =, ∝ and arrows are checked, so leave the comparison out."
@@ -383,6 +383,8 @@ class _Parser:
         base = self.subscripts() if name == "log" and self.accept("_") else ()
         mark = self.accept("^")
         exponent = self.argument() if mark else None
+        if mark and exponent and not inside(exponent).text.isdigit():
+            raise ReadError(f"This could be an inverse or a power. Write ({name}(x))^a.", mark)
         if self.next.text in OPENING:
             arguments = self.function_arguments(name)
         elif len(token.text) == 1 or token.text in ("gamma", "psi"):

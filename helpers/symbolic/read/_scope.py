@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
-from difflib import get_close_matches
 from typing import Any
 
 import sympy as sp
@@ -125,14 +124,6 @@ class Scope:
         for (key, brackets), entries in self.phrases.items():
             names += [typed_as(key) + brackets.replace("#", "{}").format(*e[0]) for e in entries]
         return names
-
-    def nearest(self, typed: str, others: Iterable[str] = ()) -> str | None:
-        def bare(name: str) -> str:
-            return re.sub(r"[_…()]", "", name).lower()
-
-        names = {bare(name): name for name in [*others, *reversed(self.names())]}
-        close = get_close_matches(bare(typed), names, n=1, cutoff=0.6)
-        return names[close[0]] if close else None
 
     def _runs(self, symbol: sp.Symbol) -> bool:
         return symbol in self.ranges or bool(symbol.is_integer and not symbol.is_nonnegative)

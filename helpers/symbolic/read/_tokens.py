@@ -73,6 +73,7 @@ _PATTERN = re.compile(
                  | \\(?:{_LAYOUT})(?![A-Za-z]) | \\(?:begin|end)\s*\{{[a-z]*(?<!matrix)\*?\}} )
     | (?P<module>  (?:np|numpy|sp|sympy|math)\.(?:linalg\.)?(?=[A-Za-z]) )
     | {_FONT}\s*\{{\s*(?P<styled>[A-Za-z]+)\.?\s*\}}
+    | {_FONT}\s*\{{\s*(?P<command>\\[A-Za-z]+)\s*\}}
     | \\mathcal\s*(?P<script>\{{[A-Z]\}}|[A-Z])
     | (?P<font>    {_FONT} )
     | (?P<number>  (?:[0-9]+(?:\.[0-9]+)?|(?<!\.)\.[0-9]+)(?:[eE][-+]?[0-9]+)? )
@@ -173,7 +174,7 @@ def _meanings(group: str, text: str) -> list[tuple[str, str]]:
         return [("sign", "≠")]
     if text in _SIGNS:
         return [("sign", _SIGNS[text])]
-    if group != "other":
+    if group not in ("other", "command"):
         return [("number" if group == "number" else "word", text)]
     if text in _NAMES:
         return [("name", _NAMES[text])]
@@ -227,8 +228,12 @@ def _without_notes(tokens: list[Token]) -> list[Token]:
     """Drop labels and what is written over a sign or under a brace."""
 
     def after_argument(start: int) -> int:
-        end = closing(tokens, start)
-        return start if end is None else end + 1
+        depth = 0  # of braces alone: a phantom may hold half a pair of brackets
+        for end in range(start, len(tokens)):
+            depth += (tokens[end].text == "{") - (tokens[end].text == "}")
+            if depth <= 0:
+                return end + 1
+        return start
 
     for position in reversed(range(len(tokens))):
         token = tokens[position]
