@@ -50,7 +50,10 @@ def _for_worksheets(path: Path, handed_out: Cells) -> bytes:
         lines = marked_lines(page_text(path.read_bytes(), path), str(path), is_code=False)
         return stubbed(lines, TEXT_STUB).encode()
     if path.suffix != ".ipynb":
-        return path.read_bytes()
+        content = path.read_bytes()
+        if b"BEGIN SOLUTION" in content:  # such as an editor's backup of a notebook
+            raise CourseError(f"{path} holds a solution and is no notebook; move it elsewhere")
+        return content
     notebook = read_notebook(path)
     if handed_out:
         _refuse_what_was_typed(notebook, path, handed_out)

@@ -10,6 +10,9 @@ from nbformat import NotebookNode
 
 from helpers.course._errors import CourseError
 
+KERNEL = {"display_name": "Python 3 (ipykernel)", "language": "python", "name": "python3"}
+WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
+
 
 def read_notebook(path: Path) -> NotebookNode:
     return parse_notebook(path.read_bytes(), path)
@@ -36,6 +39,14 @@ def _give_ids(notebook: NotebookNode) -> None:
         while cell.id in taken:
             cell.id = digest(cell.id.encode())
         taken.add(cell.id)
+
+
+def drop_widgets(notebook: NotebookNode) -> None:
+    """A view without its state names a model in a kernel that is gone, and hides the picture."""
+    notebook.metadata.pop("widgets", None)
+    for cell in notebook.cells:
+        for output in cell.get("outputs", []):
+            output.get("data", {}).pop(WIDGET_VIEW, None)
 
 
 def digest(content: bytes) -> str:

@@ -12,11 +12,9 @@ from nbconvert.preprocessors import CoalesceStreamsPreprocessor
 from nbformat import NotebookNode
 
 from helpers.course._errors import CourseError
-from helpers.course._files import notebook_bytes, read_notebook, write_whole
+from helpers.course._files import KERNEL, drop_widgets, notebook_bytes, read_notebook, write_whole
 from helpers.course._tasks import tagged, tasks_marked_in
 
-KERNEL = {"display_name": "Python 3 (ipykernel)", "language": "python", "name": "python3"}
-WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
 TRACES_OF_A_SESSION = ("execution", "ExecuteTime", "collapsed", "scrolled")
 
 
@@ -73,6 +71,9 @@ def _run(file: Path, notebook: NotebookNode) -> None:
                     f"{file} is left as it was: "
                     f"cell {index + 1} ({_first_line(cell.source)}) {_cause(error)}"
                 ) from error
+            except KeyboardInterrupt:
+                client.shutdown_kernel = "immediate"  # A busy kernel would be waited for.
+                raise
 
 
 def _warn_of_wrong_solutions(notebook: NotebookNode) -> None:
@@ -98,13 +99,10 @@ def _cause(error: CellExecutionError | DeadKernelError) -> str:
 
 
 def _drop_what_varies(notebook: NotebookNode) -> None:
-    notebook.metadata.pop("widgets", None)
+    drop_widgets(notebook)
     notebook.metadata.update(kernelspec=KERNEL, language_info={"name": "python"})
     # nbclient's own merging would move a print above a figure that came before it.
     CoalesceStreamsPreprocessor().preprocess(notebook, {})
     for cell in notebook.cells:
         for key in TRACES_OF_A_SESSION:
             cell.metadata.pop(key, None)
-        for output in cell.get("outputs", []):
-            # A view names a model in a kernel that is gone, and would hide the still picture.
-            output.get("data", {}).pop(WIDGET_VIEW, None)

@@ -7,6 +7,7 @@ from pathlib import Path
 from nbformat import NotebookNode
 
 from helpers.course._errors import CourseError
+from helpers.course._files import drop_widgets
 from helpers.course._tasks import is_working, tagged
 
 SOLUTION, HIDDEN_TESTS = "SOLUTION", "HIDDEN TESTS"
@@ -22,6 +23,7 @@ _COMMENT = ("#", "%", "<!--")
 
 
 def make_worksheet(notebook: NotebookNode, path: Path) -> None:
+    drop_widgets(notebook)  # Their state may hold what a solution showed.
     for number, cell in enumerate(notebook.cells, start=1):
         source = without_solutions(cell, where=f"{path}, cell {number}")
         if tagged(cell, "answer"):

@@ -56,11 +56,32 @@ def _start(arguments: list[str]) -> None:
         _lab.launch(options.folder, others)
 
 
+def _update(options: argparse.Namespace) -> None:
+    from helpers.course._record import read_record
+    from helpers.course._update import update
+
+    record = read_record(options.folder)
+    if record.course and not options.course and not record.course.is_dir():
+        raise CourseError(
+            f"{options.folder} was copied from {record.course}, which is not here; "
+            "name the course with --from"
+        )
+    record.course = options.course or record.course
+    update(_announce(record.course or installed_course()), options.folder, record)
+
+
 def _export(options: argparse.Namespace) -> None:
     from helpers.course._export import export
 
     course = options.course or (Path.cwd() if Path("notebooks").is_dir() else installed_course())
     export(_announce(course), options.folder, worksheets=options.worksheets)
+
+
+def _assign(options: argparse.Namespace) -> None:
+    from helpers.course._assign import assign
+
+    print(f"Reading the lesson in {options.notebook.resolve()}")
+    assign(options.notebook, options.folder, options.tasks)
 
 
 def _refresh(options: argparse.Namespace) -> None:
@@ -90,7 +111,10 @@ def _parser() -> argparse.ArgumentParser:
     )
     starting.add_argument("--no-launch", action="store_true", help="only copy")
 
-    for each in (starting,):
+    updating = command("update", "Bring the copy in DIR up to date, and keep the work in it.")
+    updating.set_defaults(run=_update)
+
+    for each in (starting, updating):
         each.add_argument(
             "folder",
             metavar="DIR",
@@ -106,6 +130,7 @@ def _parser() -> argparse.ArgumentParser:
 
     for each, default in (
         (starting, "the course that DIR was copied from"),
+        (updating, "the course that DIR was copied from"),
         (exporting, "this folder if it has notebooks/"),
     ):
         each.add_argument(
@@ -117,6 +142,12 @@ def _parser() -> argparse.ArgumentParser:
         )
     for each in (starting, exporting):
         each.add_argument("--worksheets", action="store_true", help="leave the solutions out")
+
+    assigning = command("assign", "Write a notebook's tasks to DIR as an nbgrader assignment.")
+    assigning.add_argument("notebook", metavar="NOTEBOOK", type=Path)
+    assigning.add_argument("folder", metavar="DIR", type=Path)
+    assigning.add_argument("tasks", metavar="TASK", nargs="*", default=[], help="default: all")
+    assigning.set_defaults(run=_assign)
 
     refreshing = command("refresh", "Run notebooks and store clean outputs.")
     refreshing.add_argument(

@@ -153,3 +153,9 @@ def test_a_task_without_markers_must_be_tagged_as_an_example(
     assert "cell 1: the task f has no solution markers" in refusal(*START)
     [example] = worksheet(new_code_cell(source, metadata={"tags": ["example"]}))
     assert example.source == source
+
+
+def test_a_backup_of_a_notebook_is_not_handed_out(course, refusal):
+    lesson = course / "notebooks/01_first.ipynb"
+    lesson.with_suffix(".bak").write_bytes(lesson.read_bytes())
+    assert "01_first.bak holds a solution" in refusal(*START)
