@@ -28,7 +28,7 @@ _TAG_FOR_HEADINGS = re.compile(r"</?(a|br|img|span|sub|sup)\b")
 
 class _Renderer(IPythonRenderer):
     # nbconvert's own stops at a missing attachment, and embeds nothing from ../data.
-    image = HTMLRenderer.image  # type: ignore[assignment]
+    image = HTMLRenderer.image
 
     def render_token(self, token: dict[str, Any], state: Any) -> str:
         # A heading names the page in menus and tabs, so "a <b> c" in it is text and not a tag.
