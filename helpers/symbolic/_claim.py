@@ -207,7 +207,7 @@ def _least_sizes(
         if isinstance(part, sp.Sum | sp.Product):
             around = ranges | bound
             for index, low, high in reversed(part.limits):
-                lengths.append(_lowest(high - low + 1, around))
+                lengths.append(lowest(high - low + 1, around))
                 around = {i: ends for i, ends in around.items() if i != index}
                 around[index] = (low, high)
         elif isinstance(part, sp.MatrixSymbol):
@@ -216,7 +216,7 @@ def _least_sizes(
             room.append(array_of(part).shape[0] - 2)  # with one class there is nothing to model
     for _, subscript, ends, bound in _subscripts(parts):
         if ends:
-            room += [_lowest(gap, bound) for gap in (subscript - ends[0], ends[1] - subscript)]
+            room += [lowest(gap, bound) for gap in (subscript - ends[0], ends[1] - subscript)]
 
     least = dict.fromkeys(sp.ordered(sizes), 1)
     others = set()
@@ -230,10 +230,10 @@ def _least_sizes(
     return least, list(sp.ordered(others))
 
 
-def _lowest(expression: sp.Expr, loops: Ranges) -> sp.Expr:
+def lowest(expression: sp.Expr, loops: Ranges) -> sp.Expr:
     """The least value over these loops, as far as it is linear in their indices."""
     for index, (low, high) in reversed(loops.items()):
-        slope = expression.coeff(index) if expression.has(index) else sp.S.Zero
-        if slope.is_Rational and slope and low is not sp.nan:
+        slope = expression.as_coefficients_dict().get(index, 0) if not expression.is_Number else 0
+        if slope and low is not sp.nan:
             expression += slope * ((low if slope > 0 else high) - index)
     return expression

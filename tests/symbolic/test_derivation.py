@@ -7,7 +7,7 @@ from scipy import integrate
 
 from helpers.symbolic import DerivationError, assume, define, derive, evaluate, scalar
 from helpers.symbolic._latex import textbook
-from helpers.symbolic.prove._integrals import beta
+from helpers.symbolic.prove._integrals import definite
 
 N, M = sp.symbols("N M", integer=True, positive=True)
 i = sp.Symbol("i", integer=True)
@@ -96,6 +96,6 @@ def test_evaluate_names_what_is_missing(values, cause):
 def test_the_beta_rule_holds_for_fractional_exponents():
     """Nested integrals are tried on whole exponents only, which can hide a wrong factor."""
     t, u = sp.symbols("t u", positive=True)
-    rule = beta(t ** (a - 1) * (u - t) ** (b - 1), t, u).subs({a: 0.3, b: 2.6, u: 0.7})
+    rule = definite(t ** (a - 1) * (u - t) ** (b - 1), t, sp.S.Zero, u).subs({a: 0.3, b: 2.6, u: 0.7})
     area, _ = integrate.quad(lambda _: 1, 0, 0.7, weight="alg", wvar=(0.3 - 1, 2.6 - 1))
     assert float(rule) == pytest.approx(area, rel=1e-10)

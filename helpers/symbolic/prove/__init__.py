@@ -1,5 +1,5 @@
 """Proof by rewrite rules, at symbolic size."""
 
-from ._prover import prove
+from ._prover import prove, provers
 
-__all__ = ["prove"]
+__all__ = ["prove", "provers"]

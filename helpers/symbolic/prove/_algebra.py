@@ -1,12 +1,51 @@
 """Rules for products, powers, logarithms and Γ. Each takes and gives a sum of plain products."""
 
 from collections import Counter
+from functools import lru_cache
 
 import sympy as sp
 
 from .._budget import Budget
+from .._domains import Chance, Simplex, domain_of
 
 terms, factors = sp.Add.make_args, sp.Mul.make_args
+
+FEW_TERMS, LOW_DEGREE = 12, 8  # of a polynomial that is factorised
+
+
+class RealLog(sp.log):
+    """Of a number such as 1 − p, which is positive although SymPy cannot tell."""
+
+    is_real = is_extended_real = is_finite = True
+
+
+@lru_cache(maxsize=4096)
+def is_positive(value: sp.Expr) -> bool:
+    """Also by the domains: a probability is 1/(1 + u), for some u > 0."""
+    if value.is_positive is not None:
+        return bool(value.is_positive)
+    if value.is_Mul:
+        return all(map(is_positive, value.args))
+    if value.is_Pow:
+        return is_positive(value.base) and bool(value.exp.is_real)
+    if isinstance(value, sp.gamma):
+        return is_positive(value.args[0])
+    variables = {v for v in _numbers_in(value) if domain_of(v) in (Chance, Simplex)}
+    below_one = [v for v in variables if domain_of(v) is Chance or v.base.shape[0] != 1]
+    if not below_one or sp.count_ops(value) > 2 * FEW_TERMS:
+        return False
+    if any(abs(power.exp) > LOW_DEGREE for power in value.atoms(sp.Pow) if power.exp.is_Number):
+        return False
+    odds = value.xreplace({v: 1 / (1 + sp.Dummy(positive=True)) for v in below_one})
+    above, below = odds.as_numer_denom()
+    return bool(below.is_positive and above.expand().is_positive)
+
+
+def _numbers_in(value: sp.Expr) -> set[sp.Expr]:
+    """The symbols and entries that a rational expression is made of."""
+    if value.is_Add or value.is_Mul or value.is_Pow:
+        return set().union(*map(_numbers_in, value.args))
+    return {value}
 
 
 def multiply_out(product: sp.Expr, budget: Budget) -> sp.Expr:
@@ -40,6 +79,40 @@ def common_factor(total: sp.Expr, budget: Budget) -> list[sp.Expr]:
     return [number, *shared, *factors(rest)]
 
 
+def signed_factors(total: sp.Expr, budget: Budget) -> list[sp.Expr]:
+    """As `common_factor`, with a small polynomial factorised, and p − 1 as (−1)(1 − p)."""
+    result = []
+    for factor in common_factor(total, budget):
+        parts = _factorised(factor, budget) if factor.is_Add else [factor.as_base_exp()]
+        for base, exponent in parts:
+            if base.is_Add and exponent.is_Integer and is_positive(-base):
+                result += [sp.S.NegativeOne**exponent, (-base) ** exponent]
+            else:
+                result.append(base**exponent if factor.is_Add else factor)
+    number = sp.Mul(*(factor for factor in result if factor.is_Rational))
+    return [sp.sign(number), abs(number), *(factor for factor in result if not factor.is_Rational)]
+
+
+def _factorised(total: sp.Add, budget: Budget) -> list[tuple[sp.Expr, sp.Expr]]:
+    powers = [term.as_coeff_Mul()[1].as_powers_dict() for term in total.args]
+    unknowns = {base: sp.Dummy() for power in powers for base in power if base != 1}
+    whole = all(n in range(LOW_DEGREE) for power in powers for n in power.values())
+    if whole and 2 < len(powers) <= FEW_TERMS and max(sum(p.values()) for p in powers) > 1:
+        budget.spend(10 * len(powers))
+        polynomial = sp.Add(
+            *(
+                term.as_coeff_Mul()[0]
+                * sp.Mul(*(unknowns.get(b, b) ** n for b, n in power.items()))
+                for term, power in zip(total.args, powers, strict=True)
+            )
+        )
+        number, found = sp.factor_list(polynomial)
+        if sum(n for _, n in found) > 1:
+            back = {unknown: base for base, unknown in unknowns.items()}
+            return [(number, sp.S.One), *((part.xreplace(back), sp.S(n)) for part, n in found)]
+    return [(total, sp.S.One)]
+
+
 def logarithm(argument: sp.Expr, budget: Budget, any_branch: bool = False) -> sp.Expr:
     """log(aᵖb) = p log a + log b, for a > 0.
 
@@ -47,15 +120,16 @@ def logarithm(argument: sp.Expr, budget: Budget, any_branch: bool = False) -> sp
     that is headed for exp(whole number × …).
     """
     result, unsplit = sp.S.Zero, []
-    for factor in common_factor(argument, budget):
+    for factor in signed_factors(argument, budget):
         base, exponent = factor.as_base_exp()
         if factor.is_Rational and factor > 0:
             primes = (
                 sp.factorrat(factor, limit=1000) if factor.p * factor.q < 10**18 else {factor: 1}
             )
             result += sum(power * sp.log(prime) for prime, power in primes.items())
-        elif (base.is_positive and exponent.is_real) or (any_branch and not factor.is_Number):
-            result += multiply_out(exponent * sp.log(base), budget)
+        elif (is_positive(base) and exponent.is_real) or (any_branch and not factor.is_Number):
+            log = RealLog if is_positive(base) and not base.is_positive else sp.log
+            result += multiply_out(exponent * log(base), budget)
         else:
             unsplit.append(factor)
     return result + sp.log(multiply_out(sp.Mul(*unsplit), budget))
@@ -64,7 +138,7 @@ def logarithm(argument: sp.Expr, budget: Budget, any_branch: bool = False) -> sp
 def exponential(argument: sp.Expr, budget: Budget) -> sp.Expr:
     """exp(a + b) = exp(a) exp(b)."""
     # exp(n log 2) turns into the number 2ⁿ at once, so n is paid for first.
-    budget.spend(sum(abs(term.as_coeff_Mul()[0].p) for term in terms(argument)))
+    budget.spend(sum(abs(term.as_coeff_Mul()[0].p) for term in terms(argument) if term.has(sp.log)))
     return multiply_out(sp.Mul(*map(sp.exp, terms(argument))), budget)
 
 
@@ -74,10 +148,12 @@ def power(base: sp.Expr, exponent: sp.Expr, budget: Budget) -> sp.Expr:
         log = logarithm(base, budget, any_branch=bool(exponent.is_integer))
         return exponential(multiply_out(exponent * log, budget), budget)
     budget.spend(abs(exponent.p))
-    parts = common_factor(base, budget)
+    if exponent.is_Integer and base.is_Add and exponent > 0:
+        return multiply_out(base**exponent, budget)
+    parts = (common_factor if exponent.is_Integer else signed_factors)(base, budget)
     if not exponent.is_Integer:
-        unsplit = sp.Mul(*(part for part in parts if not part.is_positive))
-        parts = [unsplit, *(part for part in parts if part.is_positive)]
+        unsplit = sp.Mul(*(part for part in parts if not is_positive(part)))
+        parts = [unsplit, *(part for part in parts if is_positive(part))]
     return multiply_out(sp.Mul(*(part**exponent for part in parts)), budget)
 
 
@@ -87,6 +163,8 @@ def gamma_recurrence(argument: sp.Expr, budget: Budget) -> sp.Expr:
     budget.spend(shift**2)
     if argument.is_Number:
         return sp.gamma(argument)
+    if not is_positive(argument - shift):  # a count can be 0, where x! is finite and Γ(x) is not
+        shift -= 1
     x = argument - shift
     above = [x + step for step in range(shift)]
     below = [power(x + step, sp.S.NegativeOne, budget) for step in range(shift, 0)]

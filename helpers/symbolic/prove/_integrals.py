@@ -1,50 +1,105 @@
-"""The table of integrals. Each rule takes one product in normal form."""
+"""The table of integrals, taken as known. Each rule takes one product in normal form."""
+
+from collections import defaultdict
 
 import sympy as sp
 
 from .._budget import GiveUp
-from ._algebra import factors
+from .._domains import array_of
+from ._algebra import factors, is_positive
 from ._sums import Limit
 
+MAX_MOMENT = 12
 
-def beta(product: sp.Expr, t: sp.Symbol, u: sp.Expr) -> sp.Expr:
-    """∫₀ᵘ tᵃ⁻¹(u − t)ᵇ⁻¹ dt = uᵃ⁺ᵇ⁻¹ Γ(a)Γ(b)/Γ(a + b), for a, b > 0."""
-    constant, exponents = sp.S.One, {t: sp.S.One, u - t: sp.S.One}
+Coefficients = dict[sp.Expr, sp.Expr]
+
+
+def definite(product: sp.Expr, t: sp.Symbol, low: sp.Expr, high: sp.Expr) -> sp.Expr:
+    constant, powers, exponent = _taken_apart(product, t)
+    n, finite = powers.pop(t, sp.S.Zero), not (low.is_infinite or high.is_infinite)
+    whole = n.is_Integer and n >= 0
+    if finite and whole and not (powers or exponent):
+        return constant * (high ** (n + 1) - low ** (n + 1)) / (n + 1)
+    if finite and low == 0 and not exponent and set(powers) <= {high - t}:
+        return constant * _beta(n + 1, powers.get(high - t, sp.S.Zero) + 1, high)
+    if (low, high) == (0, sp.oo) and len(exponent) == 1 and not powers:
+        [(degree, rate)] = exponent.items()
+        return constant * _gamma(n + 1, -rate, degree)
+    if (low, high) == (-sp.oo, sp.oo) and whole and set(exponent) - {1} == {2} and not powers:
+        return constant * _gaussian(int(n), -exponent[2], exponent.get(1, sp.S.Zero))
+    raise GiveUp("the integral is not in the table")
+
+
+def _taken_apart(product: sp.Expr, t: sp.Symbol) -> tuple[sp.Expr, Coefficients, Coefficients]:
+    """c · Π bᵖ · exp(Σ aₙtⁿ) as c, the p of each b, and the aₙ of each n."""
+    constant = sp.S.One
+    powers: Coefficients = defaultdict(lambda: sp.S.Zero)
+    exponent: Coefficients = defaultdict(lambda: sp.S.Zero)
     for factor in factors(product):
-        base, exponent = factor.as_base_exp()
-        logs = [part for part in factors(exponent) if isinstance(part, sp.log) and part.has(t)]
-        if base is sp.E and logs:
-            base, exponent = logs[0].args[0], exponent / logs[0]
+        base, power = factor.as_base_exp()
+        multiple, varying = power.as_independent(t, as_Add=False)
         if not factor.has(t):
             constant *= factor
-        elif base in exponents and not exponent.has(t):
-            exponents[base] += exponent
+        elif varying == 1:
+            powers[base] += power
+        elif base is sp.E and isinstance(varying, sp.log):
+            powers[varying.args[0]] += multiple
+        elif base is sp.E and varying.as_base_exp()[0] == t:
+            exponent[varying.as_base_exp()[1]] += multiple
         else:
-            raise GiveUp("not a Beta integral")
-    a, b = exponents.values()
-    if not (a.is_positive and b.is_positive):
+            raise GiveUp("the integral is not in the table")
+    return constant, powers, exponent
+
+
+def _require_positive(*numbers: sp.Expr) -> None:
+    if not all(map(is_positive, numbers)):
         raise GiveUp("the integral may not converge")
-    return constant * u ** (a + b - 1) * sp.gamma(a) * sp.gamma(b) / sp.gamma(a + b)
+
+
+def _beta(a: sp.Expr, b: sp.Expr, u: sp.Expr) -> sp.Expr:
+    """∫₀ᵘ tᵃ⁻¹(u − t)ᵇ⁻¹ dt."""
+    _require_positive(a, b)
+    return u ** (a + b - 1) * sp.gamma(a) * sp.gamma(b) / sp.gamma(a + b)
+
+
+def _gamma(a: sp.Expr, rate: sp.Expr, n: sp.Expr) -> sp.Expr:
+    """∫₀^∞ tᵃ⁻¹ exp(−rate · tⁿ) dt."""
+    _require_positive(a / n, rate)
+    return sp.gamma(a / n) / abs(n) * rate ** (-a / n)
+
+
+def _gaussian(n: int, a: sp.Expr, b: sp.Expr) -> sp.Expr:
+    """∫ tⁿ exp(−at² + bt) dt over the whole line: the area under the bell, times a moment."""
+    _require_positive(a)
+    if n > MAX_MOMENT:
+        raise GiveUp("the moment is too high")
+    before, moment = sp.S.Zero, sp.S.One
+    for order in range(n):
+        before, moment = moment, (b * moment + order * before) / (2 * a)
+    return sp.sqrt(sp.pi) / sp.sqrt(a) * sp.exp(b**2 / (4 * a)) * moment
 
 
 def dirichlet(product: sp.Expr, theta: sp.IndexedBase, a: sp.Expr, classes: Limit) -> sp.Expr:
     """∫ Π θₖ^(aₖ − 1) dθ = Π Γ(aₖ) / Γ(Σ aₖ), for aₖ > 0: the Beta integral in K dimensions."""
-    never_negative = {d: sp.Dummy(nonnegative=True) for d in a.atoms(sp.KroneckerDelta)}
-    if a.has(theta) or not a.xreplace(never_negative).is_positive:
-        raise GiveUp("not a convergent Dirichlet integral")
+    k, _, size = classes
+    if a.has(theta):
+        raise GiveUp("not a Dirichlet integral")
+    for each in [a.xreplace({k: sp.S(n + 1)}) for n in range(size)] if size in range(13) else [a]:
+        deltas = each.atoms(sp.KroneckerDelta)
+        _require_positive(each.xreplace({delta: sp.Dummy(nonnegative=True) for delta in deltas}))
     constant = product.xreplace({e: sp.S.One for e in product.atoms(sp.Indexed) if e.base == theta})
     return constant * sp.Product(sp.gamma(a), classes) / sp.gamma(sp.Sum(a, classes))
 
 
-def moment(product: sp.Expr, noise: sp.IndexedBase, sigma: sp.Expr) -> sp.Expr:
+def moment(product: sp.Expr, noise: sp.IndexedBase | sp.Symbol, sigma: sp.Expr) -> sp.Expr:
     """E[εᵢ] = 0 and E[εᵢεⱼ] = σ²δᵢⱼ."""
     constant, entries = sp.S.One, []
     for factor in factors(product):
         base, exponent = factor.as_base_exp()
         if not factor.has(noise):
             constant *= factor
-        elif isinstance(base, sp.Indexed) and base.base == noise and exponent in (1, 2):
-            entries += [base.indices] * int(exponent)
+        elif array_of(base) == noise and exponent in (1, 2):
+            entries += [getattr(base, "indices", ())] * int(exponent)
         else:
             raise GiveUp("the expectation is not of a polynomial")
     match entries:
@@ -53,5 +108,6 @@ def moment(product: sp.Expr, noise: sp.IndexedBase, sigma: sp.Expr) -> sp.Expr:
         case [_]:
             return sp.S.Zero
         case [one, other]:
-            return constant * sigma**2 * sp.prod(map(sp.KroneckerDelta, one, other))
+            deltas = (sp.KroneckerDelta(i, j) for i, j in zip(one, other, strict=True))
+            return constant * sigma**2 * sp.Mul(*deltas)
     raise GiveUp("only the first two moments are known")

@@ -1,8 +1,9 @@
 """The one spelling of a finite sum that the prover works with."""
 
+from collections import defaultdict
 from functools import cache
-from itertools import permutations
-from math import factorial
+from itertools import permutations, product
+from math import factorial, prod
 
 import sympy as sp
 
@@ -26,9 +27,6 @@ class Total(sp.Expr):
         found = set().union(*(part.free_symbols for part in self.args))
         return {symbol for symbol in found if not symbol.has(*indices)}
 
-    def _eval_derivative(self, variable: sp.Expr) -> sp.Expr:
-        return Total(self.args[0].diff(variable), *self.args[1:])
-
     def _eval_is_real(self) -> bool | None:
         return self.args[0].is_real or None
 
@@ -44,7 +42,7 @@ class Total(sp.Expr):
 
 @cache
 def standard_index(depth: int, position: int) -> sp.Dummy:
-    return sp.Dummy(f"i{depth}_{position}", integer=True)
+    return sp.Dummy(f"i{depth}_{position:04}", integer=True)
 
 
 def open_sums(term: sp.Expr, containing: sp.Basic, budget: Budget) -> tuple[sp.Expr, list[Limit]]:
@@ -70,17 +68,20 @@ def open_sums(term: sp.Expr, containing: sp.Basic, budget: Budget) -> tuple[sp.E
 
 def close_sum(body: sp.Expr, limits: list[Limit], budget: Budget) -> sp.Expr:
     """Name the indices so that equal sums look equal, in whatever order they were nested."""
-    budget.spend(factorial(len(limits)))
     depth = _depth(body)  # sums further in keep names of their own
+    # Indices are sorted by their part in the body. Only those that tie are tried in every order.
+    roles = defaultdict(list)
+    for limit in limits:
+        marks = {other[0]: standard_index(-3, int(other is limit)) for other in limits}
+        roles[sp.Tuple(*limit[1:], body.xreplace(marks) if limits[1:] else 0)].append(limit)
+    ties = [roles[role] for role in sorted(roles, key=sp.default_sort_key)]
+    budget.spend(3 * len(limits) * (1 + prod(factorial(len(tie)) for tie in ties)))
     spellings = []
-    sorted_ranges = list(sp.ordered(limit[1:] for limit in limits))
-    for order in permutations(limits):
-        if [limit[1:] for limit in order] != sorted_ranges:
-            continue
-        budget.spend(3 * len(limits))
+    for orders in product(*map(permutations, ties)):
+        order = [limit for tie in orders for limit in tie]
         names = {index: standard_index(depth, place) for place, (index, _, _) in enumerate(order)}
         spellings.append(Total(body, *(sp.Tuple(*limit) for limit in order)).xreplace(names))
-    return min(spellings, key=sp.default_sort_key)
+    return min(spellings, key=sp.default_sort_key) if spellings[1:] else spellings[0]
 
 
 def _depth(expression: sp.Basic) -> int:
