@@ -96,7 +96,8 @@ class _Lesson:
         answer = "\n".join(line for region, line in lines if region != HIDDEN_TESTS)
         earlier = [each for each in self.code if self._number(each.cell) < self._number(cell)]
         if is_working(cell):
-            test, wanted = f'require("{name}")', {name}
+            is_own = _is_own_problem(name, earlier)
+            test, wanted = f'require("{name}")', {name} if is_own else set()
         else:
             answer, test = self._answer_and_test(name, answer, lines)
             wanted = unbound(statements([new_code_cell(answer)]))
@@ -191,6 +192,14 @@ class _Lesson:
 
     def _where(self, cell: NotebookNode) -> str:
         return f"{self.path}, cell {self._number(cell)}"
+
+
+def _is_own_problem(name: str, earlier: list[Statement]) -> bool:
+    """One of the course's problems needs no set-up, even if a variable shares its name."""
+    return any(
+        "Problem" in each.source or (each.is_import and name in each.binds)
+        for each in needed_for({name}, earlier)
+    )
 
 
 def _checked(statement: Statement, name: str) -> list[str]:

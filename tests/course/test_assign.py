@@ -115,6 +115,10 @@ def test_a_teachers_own_problem_is_set_up_in_the_open(assigned):
     assert "secret" not in text
 
 
+def test_a_variable_that_shares_its_name_with_a_problem_of_the_course_stays_behind(assigned):
+    assert "secret" not in released(assigned("rate = 'secret'", working("rate")))
+
+
 def test_hidden_tests_in_the_lesson_stay_hidden_and_still_run(assigned):
     hidden = "### BEGIN HIDDEN TESTS\nassert double(4) == 'secret'\n### END HIDDEN TESTS"
     path = assigned(OWN_TASK, task(call="check({}, mine)\n" + hidden))

@@ -32,7 +32,7 @@ def test_every_notebook_gets_a_page_that_the_index_reaches(exported, capsys):
     index = read_page("index.html")
     assert index.h1.text == "Front page"
     assert index.find("a", href="03_third.html").text == "Not on the front page"
-    assert "[4/5] out/03_third.html" in capsys.readouterr().out
+    assert f"[4/5] {OUT / '03_third.html'}" in capsys.readouterr().out
 
 
 def test_notebooks_in_the_working_folder_come_before_the_installed_ones(write_notebook):
@@ -93,3 +93,14 @@ def test_further_pages_beside_the_notebooks_are_exported(course):
     (course / "notebooks/help.md").write_text("# Help")
     main(["export", "out"])
     assert read_page("help.html").h1.text == "Help"
+
+
+def test_export_says_when_it_replaces_or_leaves_a_page_of_the_other_edition(course, capsys):
+    main(["export", "out"])
+    main(["export", "out"])
+    assert "other edition" not in capsys.readouterr().out
+    (course / "notebooks/02_second.ipynb").unlink()
+    main(["export", "out", "--worksheets"])
+    printed = capsys.readouterr().out
+    assert "01_first.html, in place of the other edition (with solutions)" in printed
+    assert "02_second.html is left over from the other edition (with solutions)" in printed
