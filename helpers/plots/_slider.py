@@ -53,9 +53,8 @@ class Control:
             description=self.label,
             options=list(zip(labels, values.tolist(), strict=True)),
             index=int(np.abs(numbers - self.start).argmin()),
-            behavior="snap",  # on a slide, the track takes the drag: see docs/presenting.md
             style={"description_width": "initial"},
-            layout={"width": "30em", "max_width": "100%"},
+            layout={"width": "27em", "max_width": "100%"},
         )
 
 

@@ -9,37 +9,59 @@ import time
 from contextlib import contextmanager
 from pathlib import Path
 
+import nbformat
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
 COMMAND = Path(sys.executable).with_name("likelihood-lab")
 PROJECTOR = {"width": 1280, "height": 720}
 PATIENCE_SECONDS = 120
-NOTEBOOK = "jupyterapp.shell.currentWidget.content"
+PANEL = "jupyterapp.shell.currentWidget"
+NOTEBOOK = f"{PANEL}.content"
 
 
 class Lab:
-    """One browser tab on a running JupyterLab."""
+    """One browser tab on a running JupyterLab, at the page that `start` opens."""
 
     def __init__(self, page, server):
         self.page = page
         self.server = server
+        page.goto(f"{server['url']}?token={server['token']}")
+        expect(page.locator(".jp-MarkdownViewer:visible h1")).to_be_visible()
+        expect(page.locator("#jupyterlab-splash")).to_have_count(0)
 
-    def open(self, name):
-        address = f"{self.server['url']}lab/tree/notebooks/{name}"
-        self.page.goto(f"{address}?reset&token={self.server['token']}")
-        self.wait_for_notebook(name)
+    def open(self, name, notebook=None, *, kernel=True):
+        """Open a notebook of the course, or the one given, with its stored outputs trusted."""
+        path = f"notebooks/{name}"
+        if notebook:
+            notebook.metadata["kernelspec"] = {"name": "python3", "display_name": "Python 3"}
+            nbformat.write(notebook, Path(self.server["root_dir"]) / path)
+            address = f"{self.server['url']}api/contents/{path}/trust"
+            assert self.page.request.post(address, params={"token": self.server["token"]}).ok
+        preference = {"shouldStart": kernel, "canStart": kernel}
+        self.command("docmanager:open", path=path, kernelPreference=preference)
+        self.wait_for_notebook(name, kernel=kernel)
 
-    def wait_for_notebook(self, name):
+    def wait_for_notebook(self, name, *, kernel=True):
         self.page.wait_for_function(
-            """name => {
-                const panel = window.jupyterapp?.shell.currentWidget;
-                return panel?.title.label === name
-                    && panel.sessionContext.session?.kernel?.status === "idle";
-            }""",
-            arg=name,
+            f"""([name, kernel]) => {PANEL}?.title.label === name && {PANEL}.isRevealed
+                && (!kernel || {PANEL}.sessionContext.session?.kernel?.status === "idle")""",
+            arg=[name, kernel],
         )
-        expect(self.page.locator("#jupyterlab-splash")).to_have_count(0)
+
+    def close(self):
+        """Leave the slides and the notebook, unsaved, so that the next test can share this tab."""
+        self.command("deck:stop")
+        self.page.set_viewport_size(PROJECTOR)
+        self.page.evaluate(
+            """async () => {
+                const open = [...jupyterapp.shell.widgets("main")];
+                for (const panel of open.filter((each) => each.sessionContext)) {
+                    await panel.sessionContext.shutdown();
+                    panel.dispose();
+                }
+            }"""
+        )
 
     def command(self, name, **arguments):
         """Do what the menu entry does, and wait until it has ended."""
@@ -56,6 +78,11 @@ class Lab:
         self.page.evaluate(f"index => {NOTEBOOK}.scrollToItem(index, 'start')", index)
         return self.page.locator(".jp-Notebook:visible .jp-Cell.jp-mod-active")
 
+    def press(self, key, index):
+        """Press a key, which must lead to that cell."""
+        self.page.keyboard.press(key)
+        self.wait_for_focus(index)
+
     def wait_for_focus(self, index):
         self.page.wait_for_function(
             f"index => {NOTEBOOK}.widgets[index].node === document.activeElement", arg=index
@@ -67,43 +94,15 @@ class Lab:
         errors = [out for cell in code for out in cell["outputs"] if out["output_type"] == "error"]
         assert not errors
 
-    def slider_indices(self):
-        return [
-            index
-            for index, cell in enumerate(self.cells())
-            for output in cell.get("outputs", [])
-            if "application/vnd.jupyter.widget-view+json" in output.get("data", {})
-        ]
-
-    def show_slider(self, index):
-        cell = self.select(index)
-        broken = cell.locator(".jupyter-widgets-error-widget")
-        expect(cell.locator("img.widget-image").or_(broken).first).to_be_visible()
-        assert not broken.count(), f"the widget in cell {index + 1} shows a JavaScript error"
-        return cell
-
-    def present(self):
-        self.select(0)
+    def present(self, first=0):
+        self.select(first)
         self.page.locator(".jp-NotebookPanel:visible [data-command='deck:toggle']").click()
-        expect(self.page.locator(".jp-Deck")).to_be_visible()
-
-
-@contextmanager
-def chromium():
-    programs = ("chromium", "chromium-browser", "google-chrome")
-    found = next(filter(None, map(shutil.which, programs)), None)
-    if found is None:
-        pytest.skip(f"no browser: none of {', '.join(programs)} is on PATH")
-    expect.set_options(timeout=PATIENCE_SECONDS * 1000)
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(
-            executable_path=found, args=["--disable-gpu", "--disable-quic", "--disable-sync"]
-        )
+        expect(self.page.locator(".jp-Deck .jp-deck-mod-visible").first).to_be_visible()
 
 
 @contextmanager
 def started_course(home, *options):
-    """Run `likelihood-lab start` in an empty home, with the environment not activated."""
+    """Run `likelihood-lab start` in a home of its own, with the environment not activated."""
     log = home / "log.txt"
     own = {name: value for name, value in os.environ.items() if not name.startswith(("JUP", "XDG"))}
     for_tests = ["--no-browser", "--allow-root", "--expose-app-in-browser", "--port", "0"]
@@ -138,8 +137,15 @@ def new_tab(browser, **options):
 
 @pytest.fixture(scope="module")
 def browser():
-    with chromium() as running:
-        yield running
+    programs = ("chromium", "chromium-browser", "google-chrome")
+    found = next(filter(None, map(shutil.which, programs)), None)
+    if found is None:
+        pytest.skip(f"no browser: none of {', '.join(programs)} is on PATH")
+    expect.set_options(timeout=PATIENCE_SECONDS * 1000)
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(
+            executable_path=found, args=["--disable-gpu", "--disable-quic", "--disable-sync"]
+        )
 
 
 @pytest.fixture
@@ -148,9 +154,25 @@ def offline_page(browser):
         yield page
 
 
+@pytest.fixture(scope="module")
+def start_lab(browser):
+    @contextmanager
+    def started(home, *options):
+        with started_course(home, *options) as server, new_tab(browser) as page:
+            yield Lab(page, server)
+
+    return started
+
+
+@pytest.fixture(scope="module")
+def shared_lab(request, start_lab, tmp_path_factory):
+    options = getattr(request.module, "START_OPTIONS", [])
+    with start_lab(tmp_path_factory.mktemp("home"), *options) as lab:
+        yield lab
+
+
 @pytest.fixture
-def lab(request, browser, tmp_path):
-    """A server for each test, since JupyterLab remembers tabs, kernels and the deck being on."""
-    options = getattr(request, "param", [])
-    with started_course(tmp_path, *options) as server, new_tab(browser) as page:
-        yield Lab(page, server)
+def lab(shared_lab):
+    """A module's tests share one server and tab, since loading JupyterLab is most of their cost."""
+    yield shared_lab
+    shared_lab.close()

@@ -1,24 +1,15 @@
 """The course in JupyterLab, as a student and a teacher meet it."""
 
+import re
 from pathlib import Path
 
-import pytest
+from nbformat.v4 import new_code_cell, new_notebook
 from playwright.sync_api import expect
 
+START_OPTIONS = ["Übung 1", "--worksheets"]
 FIRST = "01_gaussian_mle.ipynb"
-
-
-def move_slider_and_see_the_picture_change(cell):
-    picture = cell.locator("img.widget-image")
-    before = pixels(picture)
-    address = picture.get_attribute("src")
-    track = cell.locator(".noUi-base").first
-    track.scroll_into_view_if_needed()
-    bar, handle = track.bounding_box(), cell.get_by_role("slider").first.bounding_box()
-    far_end = 0.05 if handle["x"] > bar["x"] + bar["width"] / 2 else 0.95
-    track.click(position={"x": bar["width"] * far_end, "y": bar["height"] / 2})
-    expect(picture).not_to_have_attribute("src", address)
-    assert pixels(picture) != before
+MANUAL = (Path(__file__).parents[2] / "docs/figures.md").read_text(encoding="utf-8")
+EXAMPLES = re.findall(r"```python\n(.*?)\n```", MANUAL, re.DOTALL)
 
 
 def pixels(picture):
@@ -37,11 +28,12 @@ def pixels(picture):
 def test_start_opens_the_front_page_and_its_links_lead_on(lab):
     page, server = lab.page, lab.server
     assert server["hostname"] == "localhost"
-    assert page.request.get(f"{server['url']}api/contents").status == 403
+    assert Path(server["root_dir"]).name == "Übung 1"
+    with page.context.browser.new_context() as stranger:
+        assert stranger.request.get(f"{server['url']}api/contents").status == 403
 
-    page.goto(f"{server['url']}?token={server['token']}")
+    lab.command("docmanager:open", path="notebooks/README.md")
     document = page.locator(".jp-MarkdownViewer:visible")
-    expect(document.locator("h1")).to_be_visible()
     document.locator("a[href*='data/README.md']").first.click()
     expect(document).to_contain_text("heights.csv")
 
@@ -50,29 +42,16 @@ def test_start_opens_the_front_page_and_its_links_lead_on(lab):
     lab.wait_for_notebook(FIRST)
 
 
-def test_the_slider_is_live_in_the_notebook_and_in_the_slides(lab):
-    lab.open(FIRST)
-    lab.run_all()
-    [index] = lab.slider_indices()
-    move_slider_and_see_the_picture_change(lab.show_slider(index))
-
-    lab.present()
-    title = lab.page.locator(".jp-Deck h1")
-    expect(title).to_be_visible()
-    cell = lab.show_slider(index)
-    expect(title).to_be_hidden()
-    move_slider_and_see_the_picture_change(cell)
-
-
-@pytest.mark.parametrize("lab", [["Übung 1", "--worksheets"]], indirect=True)
 def test_a_task_is_open_then_wrong_then_right(lab):
-    assert Path(lab.server["root_dir"]).name == "Übung 1"
     lab.open(FIRST)
-    lab.run_all()
-    [index] = [n for n, cell in enumerate(lab.cells()) if "def gaussian_mle(" in cell["source"]]
-    task = lab.select(index)
+    cells = lab.cells()
+    imports = next(n for n, cell in enumerate(cells) if cell["cell_type"] == "code")
+    [index] = [n for n, cell in enumerate(cells) if "def gaussian_mle(" in cell["source"]]
+    for needed in (imports, index):
+        task = lab.select(needed)
+        lab.command("notebook:run-cell")
     feedback = task.locator(".jp-OutputArea")
-    expect(feedback).to_contain_text("not attempted yet")
+    expect(feedback).to_contain_text("○")
 
     def answer(old_line, new_line):
         lab.select(index).locator(".cm-line", has_text=old_line).click()
@@ -85,16 +64,51 @@ def test_a_task_is_open_then_wrong_then_right(lab):
     expect(feedback).to_contain_text("N − 1")
     expect(feedback).to_contain_text("✗")
     answer("ddof=1", "return x.mean(), x.std()")
-    expect(feedback).to_contain_text("✓ Correct")
+    expect(feedback).to_contain_text("✓")
 
 
-def test_arrow_keys_leaf_through_the_slides_without_folding_them(lab):
-    lab.open(FIRST)
-    kinds = [cell["metadata"].get("slideshow", {}).get("slide_type") for cell in lab.cells()]
-    route = [index for index, kind in enumerate(kinds) if kind != "skip"][:8]
-    lab.present()
-    lab.wait_for_focus(route[0])
-    for key, stops in (("ArrowRight", route[1:]), ("ArrowLeft", route[-2::-1])):
-        for index in stops:
-            lab.page.keyboard.press(key)
-            lab.wait_for_focus(index)
+def test_the_manuals_figures_are_read_aloud_and_come_back_after_a_restart(start_lab, tmp_path):
+    [slider] = [n for n, source in enumerate(EXAMPLES) if "plots.Slider(" in source]
+    with start_lab(tmp_path) as lab:
+        lab.open("mine.ipynb", new_notebook(cells=list(map(new_code_cell, EXAMPLES))))
+        for _ in range(2):
+            lab.run_all()
+            for index, cell in enumerate(lab.cells()):
+                figures = [out for out in cell["outputs"] if "image/png" in out.get("data", {})]
+                assert len(figures) == ("plots.show(" in cell["source"] or index == slider)
+                for figure in figures:
+                    alt = figure["metadata"]["image/png"]["alt"]
+                    expect(lab.select(index).get_by_role("note")).to_contain_text(alt)
+
+        cell = lab.select(slider)
+        picture = cell.locator("img.widget-image")
+        first, address = pixels(picture), picture.get_attribute("src")
+        cell.get_by_role("slider").press("End")
+        expect(picture).not_to_have_attribute("src", address)
+        name = cell.locator(".widget-label").first.inner_text()
+        value = cell.locator(".widget-readout").inner_text()
+        expect(cell.get_by_role("alert")).to_contain_text(f"{name} = {value}")
+        moved = pixels(picture)
+        assert moved != first
+        lab.command("docmanager:save")
+
+        # The server is stopped in the middle of a lecture.
+        def saved(part, content):
+            return lab.page.expect_response(
+                lambda reply: part in reply.url and content in (reply.request.post_data or "")
+            )
+
+        with saved("jupyterlab-deck", "true"), saved("api/workspaces", '"collapsed":true'):
+            lab.present()
+
+    with start_lab(tmp_path) as lab:
+        lab.open("mine.ipynb")
+        cell = lab.select(slider)
+        expect(cell.locator("img.widget-image").or_(cell.get_by_text("Error"))).to_be_visible()
+        expect(cell).not_to_contain_text("model not found")
+        assert pixels(cell.locator("img.widget-image")) == moved
+        expect(cell.locator(".widget-slider")).to_have_css("pointer-events", "none")
+
+        expect(lab.page.get_by_role("menuitem", name="Run")).to_be_visible()
+        expect(lab.page.get_by_role("tab", name="README.md")).to_be_visible()
+        expect(lab.page.locator(".jp-Deck")).to_have_count(0)

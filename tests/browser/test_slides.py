@@ -1,76 +1,171 @@
-"""Every slide fits a 1280 × 720 projector. Set SCREENSHOTS to a folder to keep the pictures."""
+"""Presenting at 1280 × 720 with a remote. Set SCREENSHOTS to a folder to keep the pictures."""
 
 import os
 import time
+from io import BytesIO
+from itertools import pairwise
 from pathlib import Path
 
 import nbformat
+import PIL.Image
 import pytest
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 from playwright.sync_api import expect
 
 HERE = Path(__file__).parent
-NOTEBOOKS = sorted(path.name for path in (HERE.parents[1] / "notebooks").glob("*.ipynb"))
+LESSONS = sorted((HERE.parents[1] / "notebooks").glob("*.ipynb"))
 FAULTS = (HERE / "slide_faults.js").read_text(encoding="utf-8")
+ON_SCREEN = """() => jupyterapp.shell.currentWidget.content.widgets.flatMap(
+    (cell, index) => (cell.hasClass("jp-deck-mod-visible") ? [index] : []))"""
+CONTROLS_HEIGHT = 40  # what a live slider adds to its stored picture
+
+SLIDER = """\
+# Draw a line
+from matplotlib import pyplot
+from helpers import plots
+figure, axes = pyplot.subplots()
+(line,) = axes.plot([0, 1], [0, 1])
+slope = plots.Control("slope", [0.1, 0.2, 0.4, 0.8], 0.1)
+plots.Slider(figure, [line], lambda m: line.set_ydata([0, m]), [slope], "A rising line.")"""
 
 
-def slide_starts(cells):
-    kinds = [cell["metadata"].get("slideshow", {}).get("slide_type") for cell in cells]
-    first = next(index for index, kind in enumerate(kinds) if kind != "skip")
-    return [index for index, kind in enumerate(kinds) if kind == "slide" or index == first]
+def deck(*cells):
+    """A notebook of (slide type, cell) pairs."""
+    for kind, cell in cells:
+        cell.metadata["slideshow"] = {"slide_type": kind} if kind else {}
+    return new_notebook(cells=[cell for _, cell in cells])
 
 
-def settled_faults(page):
-    """MathJax and widgets arrive late on a busy machine, so a fault counts only if it lasts."""
-    deadline = time.monotonic() + 3
-    while (faults := page.evaluate(FAULTS)) and time.monotonic() < deadline:
-        pass
-    return faults
+def settled_faults(page, spare=0, patience=60):
+    """Mathematics is typeset late on a busy machine, so raw TeX counts only if it lasts."""
+    deadline = time.monotonic() + patience
+    while True:
+        faults = page.evaluate(FAULTS, spare)
+        if not any(f.startswith("raw TeX") for f in faults) or time.monotonic() > deadline:
+            return faults
 
 
-def faulty_slides(lab, name, screenshots=None):
-    """Run the notebook, so that its slider is live, and describe each slide that has a fault."""
-    lab.open(name)
-    lab.run_all()
-    cells = lab.cells()
-    for index in lab.slider_indices():
-        lab.show_slider(index)
-    lab.present()
-    report = []
-    for number, index in enumerate(slide_starts(cells), start=1):
-        expect(lab.select(index)).to_contain_class("jp-deck-mod-visible")
-        if faults := settled_faults(lab.page):
-            heading = cells[index]["source"].partition("\n")[0]
-            report.append(f"slide {number}, cell {index + 1}, {heading}: {'; '.join(faults)}")
-        if screenshots:
-            lab.page.screenshot(path=Path(screenshots) / f"{Path(name).stem}-{number:02}.png")
+def walk(lab, name, notebook, *, screenshots=None, patience=60):
+    """Step through the stored outputs with PageDown, and describe each slide that has a fault."""
+    cells = notebook.cells
+    kinds = [cell.metadata.get("slideshow", {}).get("slide_type") for cell in cells]
+    route = [index for index, kind in enumerate(kinds) if kind != "skip"]
+    lab.open(name, notebook, kernel=False)
+    lab.present(route[0])
+    report, pictures, faults, number = [], [], [], 1
+    shown = lab.page.evaluate(ON_SCREEN)
+    for _, following in pairwise([*route, None]):
+        if following is None or kinds[following] == "slide":
+            sliders = sum("at the far end" in str(cells[n].get("outputs")) for n in shown)
+            faults += settled_faults(lab.page, sliders * CONTROLS_HEIGHT, patience)
+            if faults:
+                heading = cells[shown[0]].source.partition("\n")[0][:50]
+                report.append(f"slide {number}, cell {shown[0]}, {heading}: {'; '.join(faults)}")
+            if screenshots:
+                pictures.append(lab.page.screenshot(animations="disabled"))
+            faults, number = [], number + 1
+        if following is not None:
+            lab.press("PageDown", following)
+            before, shown = shown, lab.page.evaluate(ON_SCREEN)
+            if shown == before:
+                faults.append(f"the press for cell {following} shows nothing: make it a fragment")
+    if screenshots:
+        keep(pictures, Path(screenshots), Path(name).stem)
     return report
 
 
-@pytest.mark.parametrize("name", NOTEBOOKS)
-def test_every_slide_is_whole(lab, name):
-    report = faulty_slides(lab, name, os.environ.get("SCREENSHOTS"))
-    if report:
+def keep(pictures, folder, stem):
+    """Each slide, and contact sheets of eight."""
+    folder.mkdir(parents=True, exist_ok=True)
+    for old in folder.glob(f"{stem}-*.png"):
+        old.unlink()
+    for first in range(0, len(pictures), 8):
+        sheet = PIL.Image.new("RGB", (2 * 644, 4 * 364), "gray")
+        for place, png in enumerate(pictures[first : first + 8]):
+            (folder / f"{stem}-{first + place + 1:02}.png").write_bytes(png)
+            corner = (place % 2 * 644, place // 2 * 364)
+            sheet.paste(PIL.Image.open(BytesIO(png)).reduce(2), corner)
+        sheet.save(folder / f"{stem}-sheet-from-{first + 1:02}.png")
+
+
+@pytest.mark.parametrize("lesson", LESSONS, ids=lambda path: path.stem)
+def test_every_slide_is_whole_and_legible(lab, lesson):
+    notebook = nbformat.read(lesson, 4)
+    if report := walk(lab, lesson.name, notebook, screenshots=os.environ.get("SCREENSHOTS")):
         pytest.fail("\n".join(report), pytrace=False)
 
 
 def test_the_walk_finds_each_kind_of_fault(lab):
     slides = {
-        "": new_markdown_cell("# Sound\n\n$x^2$ and `$HOME`"),
         "height are cut off": new_markdown_cell("line\n\n" * 40),
         'sideways in "x+x': new_markdown_cell(f"$${'x+' * 90}x$$"),
         'sideways in "# wide': new_code_cell("#" + " wide" * 60),
+        'px type in "print': new_markdown_cell('small <span style="font-size: 12px">print</span>'),
+        'px type in "reason': new_markdown_cell(r"$\scriptsize\text{reason}$"),
         "MathJax error": new_markdown_cell(r"$x^1^2$"),
         'MathJax error in "\\nosuch': new_markdown_cell(r"$\nosuch$"),
-        "raw TeX": new_markdown_cell(r"$\frac{1}{2}"),
+        "shows nothing": new_markdown_cell("Two cells at once"),
     }
-    for cell in slides.values():
-        cell.metadata["slideshow"] = {"slide_type": "slide"}
-    notebook = new_notebook(cells=list(slides.values()))
-    notebook.metadata["kernelspec"] = {"name": "python3", "display_name": "Python 3"}
-    nbformat.write(notebook, Path(lab.server["root_dir"]) / "notebooks/faulty.ipynb")
+    sound = new_markdown_cell("# Sound\n\n$x^2 \\small\\text{why}$ and `$HOME`\n\n|a|\n|-|\n|1|")
+    cells = [("slide", cell) for cell in (sound, *slides.values())]
+    cells += [("skip", new_markdown_cell("Not shown")), (None, new_markdown_cell("The second"))]
 
-    report = faulty_slides(lab, "faulty.ipynb")
+    report = walk(lab, "faulty.ipynb", deck(*cells))
 
-    for fault, line in zip(list(slides)[1:], report, strict=True):
+    for fault, line in zip(slides, report, strict=True):
         assert fault in line
+
+    lab.close()
+    unclosed = deck(("slide", new_markdown_cell(r"$\frac{1}{2}")))
+    assert "raw TeX in" in walk(lab, "raw.ipynb", unclosed, patience=1)[0]
+
+
+def test_a_lecture_with_a_slider_and_a_task(lab):
+    page, folded = lab.page, {"jupyter": {"source_hidden": True}}
+    long_task = "x = 1\n" * 40 + "print('feedback', 6 * 7)"
+    notebook = deck(
+        ("slide", new_markdown_cell("# Predict")),
+        ("fragment", new_code_cell(SLIDER, metadata=folded)),
+        ("slide", new_markdown_cell("# Your turn")),
+        ("fragment", new_code_cell(long_task)),
+        ("slide", new_markdown_cell("# The end")),
+    )
+    lab.open("lecture.ipynb", notebook)
+    lab.present()
+    lab.press("PageDown", 1)
+    lab.page.keyboard.press("Shift+Enter")
+    slider = page.locator(".jp-Deck .figure-slider")
+    expect(slider.locator("img")).to_be_visible()
+    expect(page.locator(".jp-Deck").get_by_text("pyplot.subplots")).to_be_hidden()
+    added = slider.bounding_box()["height"] - slider.locator("img").bounding_box()["height"]
+    assert added <= CONTROLS_HEIGHT
+
+    # The least type size that is asked for grows with the screen.
+    for width, height in ((1920, 1080), (1024, 768), (1280, 720)):
+        page.set_viewport_size({"width": width, "height": height})
+        page.wait_for_function(
+            "w => Math.abs(document.querySelector('.jp-Deck').offsetWidth - w) < 100", arg=width
+        )
+        assert not settled_faults(page)
+
+    handle, readout = slider.get_by_role("slider"), slider.locator(".widget-readout")
+    handle.drag_to(readout)
+    expect(readout).to_have_text("0.8")
+    for key, index in (("PageDown", 2), ("PageUp", 1), ("ArrowRight", 2), ("ArrowLeft", 1)):
+        lab.press(key, index)
+    expect(readout).to_have_text("0.8")
+
+    # A handle that the keyboard has focused keeps the arrow and page keys, but not the space bar.
+    handle.focus()
+    page.keyboard.press("ArrowLeft")
+    expect(readout).to_have_text("0.4")
+    lab.press("Space", 2)
+
+    lab.press("PageDown", 3)
+    page.keyboard.press("Enter")
+    expect(page.locator(".jp-Deck .jp-mod-active .cm-focused")).to_be_visible()
+    page.keyboard.press("Shift+Enter")
+    expect(page.get_by_text("feedback 42")).to_be_in_viewport(ratio=1)
+    assert page.evaluate(ON_SCREEN) == [2, 3]
+    lab.press("PageDown", 4)
+    expect(page.locator(".jp-Deck h1", has_text="The end")).to_be_in_viewport(ratio=1)
