@@ -1,6 +1,10 @@
-"""Feedback on a student's answer to a *Your turn* task."""
+"""Feedback on a student's answer to a *Your turn* task: a function, or a `%%working` cell."""
 
+from . import _magic
 from ._feedback import check, require
+from ._problem import Problem
 from ._task import Task
 
-__all__ = ["Task", "check", "require"]
+__all__ = ["Problem", "Task", "check", "require"]
+
+_magic.register()

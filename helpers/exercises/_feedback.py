@@ -15,6 +15,7 @@ import numpy as np
 import sympy as sp
 
 from ._compare import is_formula
+from ._magic import latest
 from ._slips import slips, unfinished
 from ._task import Answer, Task
 from ._text import as_code, brief, clip
@@ -47,8 +48,6 @@ def require(answer: Answer | str, task: Task | None = None) -> None:
     A name in quotes stands for the `%%working` cell that was last run under that name.
     """
     if isinstance(answer, str) and task is None:
-        from ._magic import latest
-
         working = latest(answer)
         passed = working is not None and working.passed
         said = f"○ {answer}: its %%working cell has not run." if working is None else str(working)

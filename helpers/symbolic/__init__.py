@@ -5,6 +5,7 @@ from ._derivation import DerivationError, derive
 from ._domains import binary, positive_definite, probability, simplex
 from ._evaluate import evaluate
 from ._notation import Expectation, SimplexIntegral, assume, define, scalar, unfold
+from .mark import check_working
 from .read import Function, Noise, declare, read_math
 
 __all__ = [
@@ -16,6 +17,7 @@ __all__ = [
     "assume",
     "binary",
     "check_equal",
+    "check_working",
     "declare",
     "define",
     "derive",

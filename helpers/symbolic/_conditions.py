@@ -111,17 +111,21 @@ def _on_operations(parts: list[sp.Basic]) -> Iterator[Words]:
                     yield right, " has full column rank"
                 case _ if domain_of(part.base) is not PositiveDefinite:
                     yield part.base, " is invertible"
-        elif not _never_zero(part.base):
+        elif not never_zero(part.base):
             short = len(str(part.base)) <= LONG_DENOMINATOR
             yield (part.base, " ≠ 0") if short else ("no denominator is 0",)
 
 
 @lru_cache(maxsize=1024)
-def _never_zero(denominator: sp.Expr) -> bool:
+def never_zero(denominator: sp.Expr) -> bool:
     value = _by_signs(unfold(denominator))
     if value.is_zero is None and sp.count_ops(value) < 20:  # as in 1 − 1/(1 + eᶻ)
         value = value.as_numer_denom()[0]
     return value.is_zero is False
+
+
+def is_positive(value: sp.Expr) -> bool:
+    return bool(_by_signs(unfold(value)).is_positive)
 
 
 def _by_signs(part: sp.Basic) -> sp.Expr:

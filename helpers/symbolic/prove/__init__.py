@@ -1,5 +1,6 @@
 """Proof by rewrite rules, at symbolic size."""
 
+from ._implication import divisors
 from ._prover import prove, provers
 
-__all__ = ["prove", "provers"]
+__all__ = ["divisors", "prove", "provers"]

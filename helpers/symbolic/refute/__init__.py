@@ -1,8 +1,17 @@
 """Exact instances of a step. Nothing here imports `prove`, so it is a second opinion."""
 
 from ._compare import differ
-from ._example import Counterexample, Example, number_latex, number_text, values_latex, values_text
+from ._example import (
+    Counterexample,
+    Example,
+    Values,
+    number_latex,
+    number_text,
+    values_latex,
+    values_text,
+)
 from ._instance import Instance
+from ._solutions import Kind, Stray, carry_over
 from ._tables import Misfit, Undefined
 from ._testing import Search, instances, value_at
 
@@ -10,9 +19,13 @@ __all__ = [
     "Counterexample",
     "Example",
     "Instance",
+    "Kind",
     "Misfit",
     "Search",
+    "Stray",
     "Undefined",
+    "Values",
+    "carry_over",
     "differ",
     "instances",
     "number_latex",

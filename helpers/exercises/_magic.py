@@ -1,0 +1,69 @@
+"""The `%%working` cell."""
+
+from collections.abc import Mapping
+from difflib import get_close_matches
+from typing import Any
+
+from IPython.core.getipython import get_ipython
+from IPython.core.magic import no_var_expand
+
+from helpers.symbolic.mark import Working, check_working
+from helpers.symbolic.read import ReadError, split_declarations
+
+from ._problem import Problem
+from ._time_limit import GaveUp, within_time
+from .problems import course_problems
+
+SECONDS = 20.0
+
+_latest: dict[str, Working] = {}
+
+
+def latest(name: str) -> Working | None:
+    """The working that was last run under this name, for `require`."""
+    return _latest.get(name)
+
+
+def feedback(name: str, text: str, variables: Mapping[str, Any]) -> Working:
+    """It never raises. `variables` may hold a teacher's own problem of this name."""
+    try:
+        return within_time(lambda: _mark(name, text, variables), SECONDS)
+    except ReadError as error:
+        return Working._unmarked(f"The declarations could not be read. {error}")
+    except GaveUp:
+        return Working._unmarked("Marking took too long. Try fewer or smaller steps.")
+    except Exception as error:
+        cause = f"{type(error).__name__}: {error}"
+        return Working._unmarked(f"This could not be marked, which does not make it wrong. {cause}")
+
+
+def _mark(name: str, text: str, variables: Mapping[str, Any]) -> Working:
+    if not name:
+        known, unknown, steps = split_declarations(text)
+        return check_working(steps, known, unknown)
+    own = {key: value for key, value in variables.items() if isinstance(value, Problem)}
+    if name in own:
+        return own[name].mark(text)
+    if name in course_problems():
+        return course_problems()[name].mark(text)
+    advice = "If a cell above defines it, run that cell first."
+    if not name.isidentifier():
+        advice = "Only the problem's name follows %%working. Start your steps on the next line."
+    elif close := get_close_matches(name, [*own, *course_problems()], n=1):
+        advice = f"Did you mean {close[0]}? {advice}"
+    return Working._unmarked(f"No problem is named {name}. {advice}")
+
+
+def register() -> None:
+    """Make `%%working` known, if this is IPython."""
+    if (shell := get_ipython()) is None:  # type: ignore[no-untyped-call]
+        return
+
+    def working(line: str, cell: str) -> Working:
+        """Mark a typed derivation: against the problem that is named, or else as free work."""
+        name = line.partition("#")[0].strip()
+        _latest[name] = feedback(name, cell, shell.user_ns)
+        return _latest[name]
+
+    # Or IPython would put the notebook's variables in place of $name and {name}.
+    shell.register_magic_function(no_var_expand(working), "cell")

@@ -1,0 +1,127 @@
+"""The kind of a single edit that would mend a false step. The edited line is never shown."""
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+from itertools import islice
+
+import sympy as sp
+from sympy.matrices.expressions.matexpr import MatrixElement
+
+from .._budget import REFUSALS, GiveUp
+from .._entries import AsMatrix
+from .._notation import Abbreviation, Expectation
+from ..refute import Values, differ, value_at
+from ._relations import Finding, Sides
+
+Edit = Callable[[sp.Expr], list[sp.Expr]]
+
+MAX_EDITS = 250
+MAX_CHECKS = 5  # of edits that survive every counterexample so far
+
+
+def hint(
+    written: Sequence[sp.Expr],
+    values: Values,
+    must_agree: Callable[..., Sides],
+    judge: Callable[..., Finding],
+) -> str:
+    """`judge(*written)` was refuted at `values`, where the sides `must_agree(*written)` differ."""
+    counterexamples, checks = [values], 0
+    known: dict[tuple[sp.Expr, int], sp.Expr] = {}
+
+    def value(side: sp.Expr, example: int) -> sp.Expr:
+        if (side, example) not in known:
+            known[side, example] = value_at(side, counterexamples[example])
+        return known[side, example]
+
+    for question, edited in islice(_candidates(written, values), MAX_EDITS):
+        with suppress(GiveUp, *REFUSALS):
+            left, right = must_agree(*edited)
+            if any(differ(value(left, n), value(right, n)) for n in range(len(counterexamples))):
+                continue
+            if finding := judge(*edited):
+                return question
+            counterexamples += [finding.values] if finding.values else []
+            if (checks := checks + 1) == MAX_CHECKS:
+                break
+    return ""
+
+
+def _candidates(written: Sequence[sp.Expr], values: Values) -> Iterator[tuple[str, list[sp.Expr]]]:
+    loops = sp.Tuple(*written).atoms(sp.Sum, sp.Product)
+    sizes = [
+        s for s in values if s.is_Symbol and not s.is_Matrix and s.is_integer and s.is_positive
+    ]
+    sizes.sort(key=lambda size: not any(loop.has(size) for loop in loops))
+    kinds: list[tuple[str, Edit]] = [
+        ("Is it a row where a column belongs, or the other way round?", _turned(written)),
+        ("Is a sign wrong?", lambda part: [-part]),
+        ("Is the fraction upside down?", _upside_down),
+        ("Is a transpose missing, or one too many?", _transposed),
+        *((f"Is a factor of {n} missing, or one too many?", _scaled(n)) for n in [2, *sizes]),
+        ("Is an exponent wrong?", _other_powers),
+    ]
+    seen = set()
+    for question, edit in kinds:
+        for place in reversed(range(len(written))):
+            for side in _everywhere(written[place], edit, edit is _other_powers):
+                if side != written[place] and (place, side) not in seen:
+                    seen.add((place, side))
+                    yield question, [*written[:place], side, *written[place + 1 :]]
+
+
+def _everywhere(
+    part: sp.Expr, edit: Edit, in_factors: bool, here: bool = True
+) -> Iterator[sp.Expr]:
+    """Each result of making the edit in one place. A sign or a factor belongs to a whole term."""
+    if here or in_factors or part.is_Matrix:
+        with suppress(*REFUSALS):
+            yield from edit(part)
+    if isinstance(part, AsMatrix | sp.Sum | sp.Product | sp.Integral | Expectation):
+        places = range(1)
+    elif isinstance(part, Abbreviation | sp.Derivative | sp.Indexed | sp.MatrixSymbol):
+        places = range(0)
+    else:
+        is_one_thing = isinstance(part, MatrixElement) or (
+            isinstance(part, sp.Pow | sp.MatPow) and part.exp.is_Number
+        )
+        places = range(1 if is_one_thing else len(part.args))
+    for place in places:
+        if isinstance(inner := part.args[place], sp.Expr):
+            for edited in _everywhere(inner, edit, in_factors, here=not part.is_Mul):
+                with suppress(*REFUSALS):  # the shapes no longer fit
+                    yield part.func(*part.args[:place], edited, *part.args[place + 1 :])
+
+
+def _turned(written: Sequence[sp.Expr]) -> Edit:
+    return lambda part: _transposed(part) if part in written and not _is_square(part) else []
+
+
+def _is_square(part: sp.Expr) -> bool:
+    return not part.is_Matrix or part.rows == part.cols
+
+
+def _transposed(part: sp.Expr) -> list[sp.Expr]:
+    return [part.T] if part.is_Matrix else []
+
+
+def _scaled(factor: sp.Expr | int) -> Edit:
+    return lambda part: [part * factor, part / factor]
+
+
+def _upside_down(part: sp.Expr) -> list[sp.Expr]:
+    if part.is_MatMul:
+        number, matrix = part.as_coeff_mmul()
+        return [flipped * matrix for flipped in _upside_down(number)]
+    below = any(f.is_Pow and f.exp.is_negative for f in sp.Mul.make_args(part))
+    return [1 / part] if below and not part.is_Matrix else []
+
+
+def _other_powers(part: sp.Expr) -> list[sp.Expr]:
+    if part.is_Matrix:
+        return [sp.Inverse(part).doit(deep=False)] if _is_square(part) else []
+    if part.is_Number:
+        return []
+    base, power = (part.base, part.exp) if part.is_Pow else (part, sp.S.One)
+    others = (power + 1, power - 1, 2 * power, power / 2, -power)
+    return [base**other for other in others if other != 0]

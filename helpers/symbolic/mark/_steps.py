@@ -1,0 +1,162 @@
+"""One step between two sides or two equations: its verdict, and what to tell the student."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from itertools import islice
+
+import sympy as sp
+
+from .._budget import REFUSALS, GiveUp
+from .._check import Verdict
+from .._conditions import Condition
+from .._notation import unfold
+from ..read import Line
+from . import _relations as relations
+from ._hints import hint
+from ._relations import Finding, Sides, Unknowns
+from ._statements import Equation, Term
+from ._words import Words, capitalised
+
+MAX_READINGS = 6
+_ORDINALS = ("first", "second", "third", "fourth", "fifth")
+
+Results = Mapping[sp.Expr, sp.Expr]  # the unknowns that earlier lines solved for
+
+
+@dataclass(frozen=True)
+class Step:
+    line: Line
+    verdict: Verdict
+    summary: str = ""  # of a step that does not hold
+    detail: Words = ()
+    conditions: tuple[Condition, ...] = ()
+
+    @property
+    def holds(self) -> bool:
+        return self.verdict in ("proved", "tested")
+
+
+def link(left: Term, right: Term, unknowns: Unknowns, results: Results) -> Step:
+    """The step from one side to the next."""
+    if right.side.relation == "∝":
+        sign, relation, quantity = "∝", relations.proportional, relations.ratio
+    else:
+        sign, relation, quantity = "=", relations.equal_but_for_a_constant, relations.difference
+    is_exact = sign == "=" and not (left.side.plus_const or right.side.plus_const)
+
+    def judge(a: sp.Expr, b: sp.Expr) -> Finding:
+        return relations.equal(a, b) if is_exact else relation(a, b, unknowns)
+
+    def must_agree(b: sp.Expr) -> Sides:
+        if is_exact:
+            return left.value, b
+        return quantity(left.value, b), relations.at_twins(quantity(left.value, b), unknowns)
+
+    line = right.line
+    assert line
+    if left.line is not line:
+        subject, failure = f"line {line.number}", f"does not follow from {left.place}"
+    else:
+        subject, failure = _name_sign(sign, right, line), "does not hold"
+    return _step(line, subject, failure, [left], [right], judge, must_agree, results)
+
+
+def implication(
+    premise: Equation, conclusion: Equation, line: Line, unknowns: Unknowns, results: Results
+) -> Step:
+    """The step from one equation to the next, and back again if the arrow has two heads."""
+    names = premise.place, conclusion.place
+    if names[0] == names[1]:
+        names = "the equation before the arrow", "the one after it"
+
+    def judge(*sides: sp.Expr) -> Finding:
+        first, second = (sides[0], sides[1]), (sides[2], sides[3])
+        forth = relations.follows(first, second, unknowns, names)
+        if not forth or line.arrow != "<=>":
+            return forth
+        back = relations.follows(second, first, unknowns, (names[1], names[0]))
+        if not back:
+            return replace(back, words=("The way back fails. ", *back.words), values=None)
+        conditions = (*forth.conditions, *back.conditions)
+        return replace(back if back.verdict == "tested" else forth, conditions=conditions)
+
+    before, after = [premise.left, premise.right], [conclusion.left, conclusion.right]
+    subject, failure = f"line {line.number}", f"does not follow from {names[0]}"
+    step = _step(line, subject, failure, before, after, judge, lambda a, b: (a, b), results)
+    inverted = [Condition((m, " is invertible")) for term in after for m in term.side.inverted]
+    stated = {condition.parts[-1] for condition in step.conditions}
+    if step.holds and not stated & {" is invertible", " has full column rank"}:
+        return replace(step, conditions=(*step.conditions, *inverted))
+    return step
+
+
+def _step(
+    line: Line,
+    subject: str,
+    failure: str,
+    before: list[Term],
+    after: list[Term],
+    judge: Callable[..., Finding],
+    must_agree: Callable[..., Sides],
+    results: Results,
+) -> Step:
+    old, new = [term.value for term in before], [term.value for term in after]
+    finding = _safely(judge, [*old, *new])
+    subject = capitalised(subject)
+    if finding:
+        return Step(line, finding.verdict, conditions=finding.conditions)
+    if finding.verdict == "undecided":
+        summary = f"{subject} could not be checked, which does not make it wrong."
+        return Step(line, "undecided", f"{summary} Try a smaller step.", finding.words)
+
+    if given := _with_results([*old, *new], results, judge):
+        return Step(line, given.verdict, conditions=given.conditions)
+    for term, sides in islice(_other_readings([*before, *after]), MAX_READINGS):
+        if _safely(judge, sides):
+            where = "it" if term.line is line else term.place
+            summary = (
+                f"{subject} fails as it is shown, but holds if {where} is grouped another way."
+            )
+            return Step(line, "undecided", f"{summary} Add brackets to say which.", finding.words)
+    question = finding.values and hint(
+        new, finding.values, must_agree, lambda *edited: _safely(judge, [*old, *edited])
+    )
+    return Step(line, "refuted", f"{subject} {failure}. {question or ''}".strip(), finding.words)
+
+
+def _safely(judge: Callable[..., Finding], sides: Sequence[sp.Expr]) -> Finding:
+    try:
+        return judge(*sides)
+    except sp.ShapeError:
+        return Finding("refuted", ("The two sides have different shapes.",))
+    except (GiveUp, RecursionError, *REFUSALS) as reason:
+        return Finding("undecided", (f"It was not checked, because {reason}.",))
+
+
+def _with_results(
+    sides: list[sp.Expr], results: Results, judge: Callable[..., Finding]
+) -> Finding | None:
+    """After μ = x̄, a later line may put the one for the other."""
+    plain = unfold(sp.Tuple(*sides))
+    used = {name: value for name, value in results.items() if plain.has(name)}
+    if not used or plain.has(sp.Derivative):
+        return None
+    values = {name: unfold(value) for name, value in used.items()}
+    finding = _safely(judge, [side.subs(values) for side in plain])
+    conditions = (Condition((name, " = ", value)) for name, value in used.items())
+    return replace(finding, conditions=(*finding.conditions, *conditions))
+
+
+def _other_readings(terms: list[Term]) -> Iterator[tuple[Term, list[sp.Expr]]]:
+    for changed in reversed(terms):
+        for other in changed.side.alternatives:
+            yield changed, [other if term is changed else term.value for term in terms]
+
+
+def _name_sign(sign: str, term: Term, line: Line) -> str:
+    signs = [side for side in line.sides if side.relation]
+    position = next(n for n, side in enumerate(signs) if side is term.side)
+    if len(signs) == 1:
+        return f"line {line.number}"
+    ordinal = _ORDINALS[position] if position < len(_ORDINALS) else f"{position + 1}."
+    return f"the {ordinal} step of line {line.number}"
