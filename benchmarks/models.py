@@ -1,26 +1,22 @@
-"""Accuracy, time and peak memory of helpers.models beside scikit-learn and statsmodels.
+"""Time and peak memory of helpers.models beside scikit-learn, as the tables of docs/benchmarks.md.
 
-Run `python benchmarks/models.py`. docs/benchmarks.md explains the method.
+OPENBLAS_NUM_THREADS=1 OMP_NUM_THREADS=1 python benchmarks/models.py
 """
 
-import os
-import platform
 import time
 import tracemalloc
 import warnings
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
-from importlib.metadata import version
 from typing import Any, TypeAlias
 
-import accuracy
 import numpy as np
-import statsmodels.api as sm
-from sklearn.linear_model import LogisticRegression, ridge_regression
+from sklearn.linear_model import LinearRegression, LogisticRegression, ridge_regression
 from sklearn.model_selection import GridSearchCV, PredefinedSplit
 from sklearn.neighbors import KNeighborsRegressor
 
-from helpers.models import linear, logistic, neighbors
+from helpers.models import linear, logistic, mixture, neighbors
 
 Job: TypeAlias = Callable[[], Any]
 
@@ -29,52 +25,60 @@ KS = list(range(1, 101))
 SAME_WEIGHTS = 1e-6
 
 
-def timed(job: Job) -> tuple[float, Any]:
-    start = time.perf_counter()
-    result = job()
-    return time.perf_counter() - start, result
+def race(jobs: list[Job]) -> list[tuple[float, Any]]:
+    """Each job's best time and its result. They take turns, so a busy spell slows them alike."""
+    runs: list[list[tuple[float, Any]]] = [[] for _ in jobs]
+    for _ in range(9):
+        for job, own in zip(jobs, runs, strict=True):
+            if sum(seconds for seconds, _ in own) < 1:
+                start, result = time.process_time(), job()
+                own.append((time.process_time() - start, result))
+    return [min(own, key=lambda run: run[0]) for own in runs]
 
 
-def peak_megabytes(job: Job) -> float:
+def peak_megabytes(job: Job) -> str:
     tracemalloc.start()
     job()
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
-    return peak / 1e6
+    return f"{peak / 1e6:.0f}"
 
 
 def difference(result: Any, ours: Any) -> float:
     return float(np.abs(result - ours).max() / np.abs(ours).max())
 
 
-def compare(title: str, ours: Job, peers: dict[str, Job]) -> None:
-    """Time the jobs in turns, so that a busy spell slows them alike, and keep each one's best."""
-    jobs = {"helpers.models": ours, **peers}
-    seconds: dict[str, list[float]] = {name: [] for name in jobs}
-    results = {}
-    for _ in range(9):
-        for name, job in jobs.items():
-            if sum(seconds[name]) < 3:
-                elapsed, results[name] = timed(job)
-                seconds[name].append(elapsed)
-    print(f"\n{title:<54}{'ms':>8}{'peak MB':>9}{'difference':>12}{'our time / its':>16}")
-    for name, job in jobs.items():
-        row = f"  {name:<52}{1000 * min(seconds[name]):8.0f}{peak_megabytes(job):9.1f}"
-        if job is not ours:
-            row += f"{difference(results[name], results['helpers.models']):12.0e}"
-            row += f"{min(seconds['helpers.models']) / min(seconds[name]):16.3f}"
-        print(row, flush=True)
+def row(*cells: str) -> None:
+    print(f"| {' | '.join(cells)} |", flush=True)
 
 
-def regression_data(rows: int, columns: int) -> tuple[Any, Any]:
+def header(*cells: str) -> None:
+    print(f"\n| {' | '.join(cells)} |\n{'|---' * len(cells)}|")
+
+
+def compare(work: str, target: str, ours: Job, peers: dict[str, Job]) -> None:
+    (seconds, result), *others = race([ours, *peers.values()])
+    name, (its_seconds, its_result) = min(zip(peers, others, strict=True), key=lambda p: p[1][0])
+    ratio = seconds / its_seconds
+    shown = f"{ratio:.2f}" if ratio > 0.1 else f"1/{1 / ratio:.0f}"
+    times = f"{1000 * seconds:,.0f} ms", name, f"{1000 * its_seconds:,.0f} ms"
+    row(work, *times, shown, target, f"{difference(its_result, result):.0e}")
+
+
+def regression_data(rows: int, columns: int, signal: float = 0.5) -> tuple[Any, Any]:
     rng = np.random.default_rng(0)
-    weights, X = rng.normal(0, 0.5, columns), rng.normal(size=(rows, columns))
+    weights, X = rng.normal(0, signal, columns), rng.normal(size=(rows, columns))
     return X, X @ weights + rng.logistic(size=rows)
 
 
-def logistic_job(rows: int) -> partial[Any]:
-    X, scores = regression_data(rows, 20)
+def logistic_job(rows: int, signal: float = 0.5) -> partial[Any]:
+    X, scores = regression_data(rows, 20, signal)
     return partial(lambda X, y: logistic.fit(X, y).weights, X, (scores > 0).astype(float))
+
+
+def separable_job(rows: int) -> Job:
+    X, _ = regression_data(rows, 5)
+    return partial(logistic.fit_map, X, X.sum(axis=1) > 0, 1000)
 
 
 def ridge_job(rows: int) -> partial[Any]:
@@ -87,9 +91,18 @@ def curve_job(rows: int, columns: int = 1, decimals: int = 15) -> partial[Any]:
     return partial(neighbors.validation_curve, X[:rows], y[:rows], X[rows:], y[rows:], KS)
 
 
-def compare_logistic() -> None:
+def mixture_job(rows: int) -> Job:
+    x = np.random.default_rng(0).normal(size=rows)
+
+    def answer_or_refuse() -> None:
+        with suppress(ValueError):
+            mixture.fit(x, [-1, 1])
+
+    return answer_or_refuse
+
+
+def logistic_peers(ours: partial[Any]) -> dict[str, Job]:
     """Each solver gets the loosest tolerance at which it reaches our weights."""
-    ours = logistic_job(200_000)
     (X, y), weights = ours.args, ours()
 
     def scikit_learn(solver: str, tolerance: float) -> Any:
@@ -98,30 +111,21 @@ def compare_logistic() -> None:
 
     peers: dict[str, Job] = {}
     for solver in ["lbfgs", "newton-cholesky", "newton-cg"]:
-        for tolerance in 10.0 ** -np.arange(3, 11):
+        for tolerance in 10.0 ** -np.arange(4, 11):
             job = partial(scikit_learn, solver, tolerance)
             if difference(job(), weights) <= SAME_WEIGHTS:
                 break
-        peers[f"scikit-learn {solver}, tol {tolerance:.0e}"] = job
-    peers["statsmodels Logit"] = lambda: sm.Logit(y, X).fit(disp=False).params
-    compare("Logistic fit, 200,000 x 20", ours, peers)
+        peers[f"`LogisticRegression`, {solver}"] = job
+    return peers
 
 
-def compare_ridge() -> None:
-    ours = ridge_job(20_000)
+def ridge_peers(ours: partial[Any]) -> dict[str, Job]:
     X, y, _ = ours.args
-    targets = np.tile(y[:, None], len(LAMBDAS))
-    peers: dict[str, Job] = {
-        f"ridge_regression {solver}, one lambda per target": partial(
-            ridge_regression, X, targets, LAMBDAS, solver=solver
-        )
-        for solver in ["cholesky", "svd"]
-    }
-    compare("Ridge path, 20,000 x 100, 100 lambdas", ours, peers)
+    job = partial(ridge_regression, X, np.tile(y[:, None], len(LAMBDAS)), LAMBDAS)
+    return {f"`ridge_regression`, {s}": partial(job, solver=s) for s in ["cholesky", "svd"]}
 
 
-def compare_curve(columns: int) -> None:
-    ours = curve_job(20_000, columns)
+def curve_peers(ours: partial[Any]) -> dict[str, Job]:
     X_train, y_train, X_val, y_val, _ = ours.args
     X, y = np.concatenate([X_train, X_val]), np.concatenate([y_train, y_val])
     search = GridSearchCV(
@@ -131,36 +135,45 @@ def compare_curve(columns: int) -> None:
         cv=PredefinedSplit([-1] * len(y_train) + [0] * len(y_val)),
         refit=False,
     )
-    peers = {"GridSearchCV": lambda: -search.fit(X, y).cv_results_["mean_test_score"]}
-    compare(f"Validation curve, 20,000 + 10,000 x {columns}, k = 1..100", ours, peers)
+    return {"`GridSearchCV`": lambda: -search.fit(X, y).cv_results_["mean_test_score"]}
+
+
+def report_speed() -> None:
+    header("Work", "Ours", "Fastest peer", "Its time", "Ratio", "Target", "Answers differ by")
+    curve = "Validation curve, k = 1…100, 20,000 + 10,000 rows, one input"
+    for work, target, ours, peers in [
+        ("Logistic fit, 200,000 × 20", "≤ 1", logistic_job(200_000), logistic_peers),
+        ("The same with almost no signal", "", logistic_job(200_000, 0.05), logistic_peers),
+        ("Ridge path, 20,000 × 100, 100 values of λ", "≤ 1", ridge_job(20_000), ridge_peers),
+        (curve, "≤ 1/20", curve_job(20_000), curve_peers),
+        ("The same with three inputs", "≤ 1/20", curve_job(20_000, 3), curve_peers),
+    ]:
+        compare(work, target, ours, peers(ours))
+    X, y = regression_data(200_000, 20)
+    peer = {"`LinearRegression`": lambda: LinearRegression(fit_intercept=False).fit(X, y).coef_}
+    compare("Least squares, 200,000 × 20", "", lambda: linear.fit_mle(X, y).weights, peer)
 
 
 def report_growth() -> None:
-    print(f"\n{'From these rows to ten times as many':<46}{'ms':>18}{'peak MB':>18}")
+    header("Work", "Rows", "Time, ms", "Peak MB")
     cases: list[tuple[str, int, Callable[[int], Job]]] = [
-        ("logistic fit", 200_000, logistic_job),
-        ("ridge path", 20_000, ridge_job),
-        ("validation curve", 20_000, curve_job),
-        ("validation curve, tied in 1-D", 20_000, partial(curve_job, decimals=0)),
-        ("validation curve, 3-D grid", 20_000, partial(curve_job, columns=3, decimals=0)),
+        ("Logistic fit", 100_000, logistic_job),
+        ("Logistic MAP, α = 1000, on five separable inputs", 8_000, separable_job),
+        ("Ridge path", 20_000, ridge_job),
+        ("Validation curve", 10_000, curve_job),
+        ("The same, inputs rounded to whole numbers", 10_000, partial(curve_job, decimals=0)),
+        ("The same, on a 3-D grid", 10_000, partial(curve_job, columns=3, decimals=0)),
+        ("Two components for one Gaussian, to an answer or a refusal", 8_000, mixture_job),
     ]
-    for name, rows, make in cases:
+    for work, rows, make in cases:
         jobs = [make(rows), make(10 * rows)]
-        ms = " -> ".join(f"{1000 * min(timed(job)[0] for _ in range(3)):.0f}" for job in jobs)
-        megabytes = " -> ".join(f"{peak_megabytes(job):.1f}" for job in jobs)
-        print(f"  {f'{name}, {rows:,}':<44}{ms:>18}{megabytes:>18}", flush=True)
+        times = " → ".join(f"{1000 * seconds:,.0f}" for seconds, _ in race(jobs))
+        row(work, f"{rows:,} → {10 * rows:,}", times, " → ".join(map(peak_megabytes, jobs)))
 
 
 def main() -> None:
-    packages = ["numpy", "scipy", "scikit-learn", "statsmodels"]
-    print(f"Python {platform.python_version()}, {platform.machine()}, {os.cpu_count()} cores")
-    print(", ".join(f"{name} {version(name)}" for name in packages))
-    accuracy.report()
     warnings.filterwarnings("ignore", module="sklearn")
-    compare_logistic()
-    compare_ridge()
-    compare_curve(columns=1)
-    compare_curve(columns=3)
+    report_speed()
     report_growth()
 
 

@@ -85,15 +85,15 @@ def points(values: ArrayLike, name: str, columns: int | None = None) -> Matrix:
     return matrix(numbers[:, None] if numbers.ndim == 1 else numbers, name, columns)
 
 
-def outputs(values: ArrayLike, name: str, inputs: Matrix) -> Vector:
-    """A 1-D array with one value for each row of `inputs`."""
-    numbers = vector(values, name)
-    if len(numbers) != len(inputs):
+def table(X: ArrayLike, y: ArrayLike, name: str = "y") -> tuple[Matrix, Vector]:
+    """N × M inputs and their N outputs."""
+    X, y = matrix(X, "X"), vector(y, name)
+    if len(y) != len(X):
         raise _Refusal(
-            f"{name} has length {len(numbers)}, but the inputs have {len(inputs)} rows. "
+            f"{name} has length {len(y)}, but the inputs have {len(X)} rows. "
             "Pass one output per row."
         )
-    return numbers
+    return X, y
 
 
 def positives(values: ArrayLike, name: str) -> Array:
@@ -106,8 +106,6 @@ def positives(values: ArrayLike, name: str) -> Array:
 
 def positive(value: float, name: str) -> float:
     """One number above zero."""
-    if isinstance(value, float) and 0 < value < np.inf:
-        return float(value)
     number = positives(value, name)
     if number.ndim:
         raise _Refusal(f"{name} must be a single number, but has shape {number.shape}.")

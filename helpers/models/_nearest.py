@@ -6,8 +6,8 @@ from typing import Literal
 import numpy as np
 from scipy.spatial import KDTree
 
+from helpers.models._algebra import unit
 from helpers.models._checks import Indices, Matrix, Vector
-from helpers.models._floats import power_of_two, unit
 
 _TIE = 1e-9
 _BATCH = 2**16  # distances held at a time
@@ -18,10 +18,12 @@ def neighbor_means(
 ) -> Iterator[tuple[Indices, Matrix]]:
     """Yield batches of row numbers of X, each with its means: one row each, one column per k."""
     # The tree squares distances. In these units they neither overflow nor vanish.
-    x_unit = power_of_two(max(np.abs(X_train).max(), np.abs(X).max()))
+    x_unit = unit(np.append(X_train, X))
     X_train, X = X_train / x_unit * 2.0**480, X / x_unit * 2.0**480
     y_unit = unit(y_train)
-    places, counts, sums = _merge(X_train, y_train / y_unit)
+    # Equal rows count as one place, with a count and a sum of outputs, so that ties cost little.
+    places, place = np.unique(X_train, axis=0, return_inverse=True)
+    counts, sums = np.bincount(place).astype(float), np.bincount(place, y_train / y_unit)
     tree = KDTree(places)
 
     # Start wide enough for k points at the average number per place, and one place more.
@@ -40,24 +42,15 @@ def neighbor_means(
             done = ((seen * inside).sum(axis=1) >= largest) | (width == len(places))
             again.append(rows[~done])
             if done.any():
-                yield (
-                    rows[done],
-                    y_unit * _means(distances[done], seen[done], sums[found[done]], ks),
-                )
+                means = _means(distances[done], seen[done], sums[found[done]], ks)
+                yield rows[done], y_unit * means
         waiting, width = np.concatenate(again), 2 * width
-
-
-def _merge(X: Matrix, y: Vector) -> tuple[Matrix, Vector, Vector]:
-    """The distinct rows of X, how often each occurs, and the sum of its outputs."""
-    order = np.lexsort(X.T)
-    X, y = X[order], y[order]
-    starts = np.flatnonzero(np.append(True, (X[1:] != X[:-1]).any(axis=1)))
-    return X[starts], np.diff(np.append(starts, len(X))).astype(float), np.add.reduceat(y, starts)
 
 
 def _means(distances: Matrix, counts: Matrix, sums: Matrix, ks: Indices) -> Matrix:
     """Each row lists places by distance, with the count and the sum of outputs at each."""
-    counts, sums = _running(counts), _running(sums)
+    # From here on, column j holds the total of the j nearest places.
+    counts, sums = (np.insert(a.cumsum(axis=1), 0, 0, axis=1) for a in (counts, sums))
     close = distances[:, :-1] >= distances[:, 1:] * (1 - 2 * _TIE)
     if not close.any() and (counts[:, -1] == distances.shape[1]).all():
         return sums[:, ks] / ks
@@ -70,13 +63,6 @@ def _means(distances: Matrix, counts: Matrix, sums: Matrix, ks: Indices) -> Matr
     tied_mean = (sums[rows, last] - nearer_sum) / (counts[rows, last] - nearer)
     means: Matrix = (nearer_sum + (ks - nearer) * tied_mean) / ks
     return means
-
-
-def _running(values: Matrix) -> Matrix:
-    """Column j holds the sum of the first j values of each row."""
-    totals = np.zeros((len(values), values.shape[1] + 1))
-    np.cumsum(values, axis=1, out=totals[:, 1:])
-    return totals
 
 
 def _search(table: Matrix, values: Matrix, side: Literal["left", "right"]) -> Indices:

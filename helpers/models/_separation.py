@@ -1,6 +1,6 @@
 """Recognise a direction along which the logistic likelihood rises for ever.
 
-With labels sᵢ = ±1, that is a direction d with every sᵢxᵢᵀd ≥ 0, and some above 0. If there is
+With the signed rows A of `_newton`, that is a d with every aᵢᵀd ≥ 0, and some above 0. If there is
 one, Newton's steps come to point along it. So each step is a candidate, checked here on every row.
 A linear programme can supply candidates too, but not the verdict: its tolerances take an overlap
 of 10⁻⁹ for a tie.
@@ -9,30 +9,28 @@ of 10⁻⁹ for a tie.
 import numpy as np
 
 from helpers import _Refusal
+from helpers.models._algebra import EPSILON, precise_product, unit
 from helpers.models._checks import Matrix, Vector
-from helpers.models._floats import EPSILON, SplitMatrix, unit
 
 
 class SeparationError(_Refusal):
     """The classes do not overlap, so no weights maximise the likelihood."""
 
-    __module__ = "helpers.models.logistic"  # its public home, which tracebacks should show
+    __module__ = "helpers.models.logistic"  # its public home
 
 
-def check(X: Matrix, signs: Vector, direction: Vector, gains: Vector) -> None:
-    """Raise SeparationError if `direction`, with its `gains` sᵢxᵢᵀd, reveals a separation."""
+def check(A: Matrix, y: Vector, direction: Vector, gains: Vector) -> None:
+    """Raise SeparationError if `direction`, with its `gains` aᵢᵀd, reveals a separation."""
     if gains.max() < 0.5 or gains.min() < -1e-3:
         return
     # Rows that hardly move may lie on the boundary itself: tilt d to pass through them.
-    boundary = X[gains < 1e-3]
-    if len(boundary):
-        split = SplitMatrix(boundary)
-        for _ in range(2):
-            gaps = split.times(direction)[0]
-            direction = direction - np.linalg.lstsq(boundary, gaps, rcond=1e-13)[0]
+    boundary = A[gains < 1e-3]
+    for _ in range(2 if len(boundary) else 0):
+        gaps = precise_product(boundary, direction)
+        direction = direction - np.linalg.lstsq(boundary, gaps, rcond=1e-13)[0]
     # An input that plays no part must get exactly 0, or its noise would count against d.
     direction = np.where(np.abs(direction) > 1e-10 * np.abs(direction).max(), direction, 0.0)
-    if _separates(X, signs, direction):
+    if _separates(A, y, direction):
         raise SeparationError(
             "The classes are separable: a hyperplane has each on its own side, apart from any "
             "points that lie on it. Larger weights always fit better, so the likelihood has no "
@@ -40,26 +38,27 @@ def check(X: Matrix, signs: Vector, direction: Vector, gains: Vector) -> None:
         )
 
 
-def search(X: Matrix, signs: Vector) -> None:
+def search(A: Matrix, y: Vector) -> None:
     """Where Newton's method has lost its way, ask a linear programme for a direction to check."""
     from scipy.optimize import linprog  # slow to load, and seldom needed
 
-    signed = signs[:, None] * X / unit(X.T)[:, None]
-    found = linprog(-signed.sum(axis=0), -signed, np.zeros(len(X)), bounds=(-1, 1))
+    signed = A / unit(A.T)[:, None]
+    found = linprog(-signed.sum(axis=0), -signed, np.zeros(len(A)), bounds=(-1, 1))
     if found.success and found.fun < 0:
         direction = found.x * (1e6 / (signed @ found.x).max())
-        check(X, signs, direction, signed @ direction)
+        check(A, y, direction, signed @ direction)
 
 
-def _separates(X: Matrix, signs: Vector, direction: Vector) -> bool:
+def _separates(A: Matrix, y: Vector, direction: Vector) -> bool:
     # Points meant to lie on a slanted boundary, like 0.1 + 0.2 = 0.3, miss it by rounding.
-    margins = signs * SplitMatrix(X).times(direction)[0]
-    rounding = 4 * EPSILON * (np.abs(X) @ np.abs(direction))
+    margins = precise_product(A, direction)
+    rounding = 4 * EPSILON * (np.abs(A) @ np.abs(direction))
     if (margins < -rounding).any() or not (margins > rounding).any():
         return False
     # A threshold on a single input needs no such allowance, because rounding keeps order.
+    X = A * (2 * y - 1)[:, None]
     varying = np.flatnonzero((direction != 0) & (X[0] != X).any(axis=0))
     if len(varying) == 1:
         x = X[:, varying[0]] * np.sign(direction[varying[0]])
-        return bool(x[signs > 0].min() >= x[signs < 0].max())
+        return bool(x[y == 1].min() >= x[y == 0].max())
     return True

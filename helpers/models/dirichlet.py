@@ -6,12 +6,12 @@ to α₀; beside `counts` or `theta`, one number stands for all classes.
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy.special import xlogy
+from scipy.special import gammaln, xlogy
 
 from helpers import _Refusal
-from helpers.models import _checks, _log_gamma
+from helpers.models import _checks
+from helpers.models._algebra import EPSILON
 from helpers.models._checks import Array, Vector
-from helpers.models._floats import EPSILON
 
 __all__ = [
     "log_density",
@@ -68,9 +68,14 @@ def mode(counts: ArrayLike, alpha: ArrayLike) -> Vector:
 
 
 def log_normalizer(alpha: ArrayLike) -> float:
-    """log g(α) = Σ log Γ(αₖ) − log Γ(α₀), for K values of α."""
+    """log g(α) = Σ log Γ(αₖ) − log Γ(α₀), for K values of α.
+
+    log Γ(10¹⁵) has no digits left after the decimal point. With Stirling's formula,
+    log Γ(a) = a log a − a + rest(a), the huge terms cancel on paper instead.
+    """
     alpha = _checks.vector(alpha, "alpha")
-    return _log_gamma.log_beta(_alpha(alpha, len(alpha)))
+    alpha = _alpha(alpha, len(alpha))
+    return float(alpha @ _log_shares(alpha) + _rest(alpha).sum() - _rest(alpha.sum()))
 
 
 def log_density(theta: ArrayLike, alpha: ArrayLike) -> Array:
@@ -86,7 +91,7 @@ def log_density(theta: ArrayLike, alpha: ArrayLike) -> Array:
             "not negative and sum to 1."
         )
     alpha = _alpha(alpha, theta.shape[-1])
-    log_g = _log_gamma.log_beta(alpha)
+    log_g = log_normalizer(alpha)
     with np.errstate(invalid="ignore"):
         result: Array = xlogy(alpha - 1, theta / totals).sum(axis=-1) - log_g
     if np.isnan(result).any():
@@ -102,7 +107,44 @@ def log_density(theta: ArrayLike, alpha: ArrayLike) -> Array:
 def log_evidence(counts: ArrayLike, alpha: ArrayLike) -> float:
     """log g(α + l) − log g(α): the log probability of one ordered sequence with these counts."""
     counts = _counts(counts)
-    return _log_gamma.log_beta_ratio(_alpha(alpha, len(counts)), counts)
+    alpha = _alpha(alpha, len(counts))
+    after = alpha + counts
+    # This is log_normalizer(after) − log_normalizer(alpha), taken term by term to keep digits.
+    shares = counts @ _log_shares(after) + alpha @ _log_growth(alpha, counts)
+    rests = (_rest(after) - _rest(alpha)).sum() - (_rest(after.sum()) - _rest(alpha.sum()))
+    return min(float(shares + rests), 0.0)
+
+
+def _log_growth(alpha: Vector, counts: Vector) -> Vector:
+    """The log of the factor 1 + gain/α by which the counts change each class's share."""
+    total = (alpha + counts).sum()
+    gain = counts * (_others(alpha) / total) - alpha * (_others(counts) / total)
+    logs = _log_shares(alpha + counts) - _log_shares(alpha)
+    slight = np.abs(gain) < alpha / 2  # there the difference above is mostly rounding
+    logs[slight] = np.log1p(gain[slight] / alpha[slight])
+    return logs
+
+
+def _others(values: Vector) -> Vector:
+    """For each value, the sum of all the others, even when one dwarfs the rest."""
+    others: Vector = values.sum() - values
+    others[values.argmax()] = np.delete(values, values.argmax()).sum()
+    return others
+
+
+def _log_shares(values: Vector) -> Vector:
+    """log(vₖ / Σv), even for a share so close to 1 that it rounds to 1."""
+    top = values.argmax()
+    logs: Vector = np.log(values) - np.log(values[top])
+    return logs - float(np.log1p(_others(values)[top] / values[top]))
+
+
+def _rest(a: Array | np.float64) -> Array:
+    """log Γ(a) − (a log a − a): directly for small a, and by Stirling's series for large."""
+    small, large = np.minimum(a, 20), np.maximum(a, 20)
+    direct = gammaln(small + 1) - (small + 1) * np.log(small) + small
+    series = np.polyval([1 / 1188, -1 / 1680, 1 / 1260, -1 / 360, 1 / 12], large**-2.0) / large
+    return np.where(a < 20, direct, np.log(2 * np.pi / large) / 2 + series)
 
 
 def _shares(values: Vector) -> Vector:

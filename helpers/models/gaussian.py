@@ -8,8 +8,8 @@ from numpy.typing import ArrayLike
 
 from helpers import _Refusal
 from helpers.models import _checks
+from helpers.models._algebra import unit
 from helpers.models._checks import Array, Vector
-from helpers.models._floats import unit
 
 __all__ = ["fit", "log_likelihood"]
 

@@ -5,11 +5,12 @@ from dataclasses import dataclass, field
 
 import numpy as np
 from numpy.typing import ArrayLike
+from scipy.linalg import solve_triangular
 
 from helpers import _Refusal
-from helpers.models import _checks, _ridge
+from helpers.models import _algebra, _checks
+from helpers.models._algebra import EPSILON, length, precise_product, unit
 from helpers.models._checks import Matrix, Vector
-from helpers.models._least_squares import LeastSquares, Solution
 
 __all__ = ["add_intercept", "fit_map", "fit_mle", "log_evidence", "posterior", "ridge_path"]
 
@@ -48,7 +49,7 @@ class _Posterior:
         """The standard deviation of a new output at each row x of X: √(σ² + xᵀSx)."""
         X = _checks.matrix(X, "X", len(self.mean))
         # xᵀSx as a sum of squares cannot turn negative by rounding.
-        sigmas: Vector = np.hypot.reduce(X @ self._root, axis=1, initial=self._sigma)
+        sigmas = np.hypot(self._sigma, length(X @ self._root))
         return _checks.in_range(sigmas, "The predictive sigma")
 
 
@@ -64,9 +65,18 @@ def fit_mle(X: ArrayLike, y: ArrayLike) -> _MaximumLikelihoodFit:
     X is N × M with independent columns, and y has N values.
     The result has `.weights` (M), `.sigma` and `.predict(X)`.
     """
-    X = _checks.matrix(X, "X")
-    solution = LeastSquares(X, _checks.outputs(y, "y", X)).solve(0.0)
-    return _MaximumLikelihoodFit(solution.weights, _length(solution.residuals / len(X) ** 0.5))
+    X, y = _checks.table(X, y)
+    x_units, y_unit = unit(X), unit(y)
+    X, y = np.divide(X, x_units, order="F"), y / y_unit  # so that no column dwarfs another
+
+    Q, U = np.linalg.qr(X)  # then Uw = Qᵀy, and never forming XᵀX keeps twice the digits
+    if not _algebra.independent(U, len(X)):
+        raise _algebra.no_unique_answer(X, has_prior=False)
+    w = solve_triangular(U, Q.T @ y)
+    w, residuals = _refine(X, y, Q, U, w)
+
+    sigma = length(residuals) / math.sqrt(len(y))
+    return _MaximumLikelihoodFit(_in_units(w, y_unit, x_units), float(sigma * y_unit))
 
 
 def fit_map(X: ArrayLike, y: ArrayLike, sigma: float, alpha: float) -> _Fit:
@@ -75,7 +85,14 @@ def fit_map(X: ArrayLike, y: ArrayLike, sigma: float, alpha: float) -> _Fit:
     `sigma` and `alpha` are standard deviations. Every weight shrinks, an intercept's too.
     The result has `.weights` (M) and `.predict(X)`.
     """
-    return _Fit(_solve_with_prior(X, y, sigma, alpha).weights)
+    X, y = _checks.table(X, y)
+    # The prior acts as M more observations, each saying that √λ times one weight is 0.
+    X_more = np.vstack([X, _root_lambda(sigma, alpha) * np.eye(X.shape[1])])
+    y_more = np.append(y, np.zeros(X.shape[1]))
+    try:
+        return _Fit(fit_mle(X_more, y_more).weights)
+    except _algebra.CollinearityError:
+        raise _algebra.no_unique_answer(X, has_prior=True) from None
 
 
 def posterior(X: ArrayLike, y: ArrayLike, sigma: float, alpha: float) -> _Posterior:
@@ -83,8 +100,11 @@ def posterior(X: ArrayLike, y: ArrayLike, sigma: float, alpha: float) -> _Poster
 
     The result has `.mean` (M), `.covariance` (M × M), `.predict(X)` and `.predictive_sigma(X)`.
     """
-    solution = _solve_with_prior(X, y, sigma, alpha)
-    return _Posterior(solution.weights, float(sigma) * solution.root, float(sigma))
+    X, y = _checks.table(X, y)
+    mean = fit_map(X, y, sigma, alpha).weights
+    prior_rows = _root_lambda(sigma, alpha) * np.eye(len(mean))
+    U = _algebra.factor(np.vstack([X, prior_rows]))  # UᵀU = XᵀX + λI
+    return _Posterior(mean, float(sigma) * _algebra.inverse(U), float(sigma))
 
 
 def log_evidence(X: ArrayLike, y: ArrayLike, sigma: float, alpha: float) -> float:
@@ -92,37 +112,86 @@ def log_evidence(X: ArrayLike, y: ArrayLike, sigma: float, alpha: float) -> floa
 
     −N log(σ√2π) − ‖y − Xm‖²/2σ² − ‖m‖²/2α² + ½ log det(S/α²).
     """
-    solution = _solve_with_prior(X, y, sigma, alpha)
-    sigma, alpha = float(sigma), float(alpha)
-    misfit = math.hypot(_length(solution.residuals) / sigma, _length(solution.weights) / alpha)
-    narrowing = np.log(np.abs(solution.root.diagonal()) * (sigma / alpha)).sum()
-    constant = len(solution.residuals) * (math.log(sigma) + math.log(2 * math.pi) / 2)
-    return float(_checks.in_range(narrowing - constant - misfit * misfit / 2, "The log evidence"))
+    X, y = _checks.table(X, y)
+    found = posterior(X, y, sigma, alpha)
+    m, sigma, alpha = found.mean, float(sigma), float(alpha)
+    constant = len(y) * (math.log(sigma) + math.log(2 * math.pi) / 2)
+    with np.errstate(all="ignore"):
+        misfit = (length(_residuals(X, y, m)) / sigma) ** 2 + (length(m) / alpha) ** 2
+        narrowing = np.log(np.abs(found._root.diagonal()) / alpha).sum()  # ½ log det(S/α²)
+    return float(_checks.in_range(narrowing - constant - misfit / 2, "The log evidence"))
 
 
 def ridge_path(X: ArrayLike, y: ArrayLike, lambdas: ArrayLike) -> Matrix:
     """The solution of (XᵀX + λI) w = Xᵀy for each of L values of λ ≥ 0, as an L × M array."""
-    X = _checks.matrix(X, "X")
-    y = _checks.outputs(y, "y", X)
+    X, y = _checks.table(X, y)
     lambdas = _checks.vector(lambdas, "lambdas")
     if lambdas.min() < 0:
         raise _Refusal(f"lambdas must not be negative, but got {lambdas.min():g}.")
 
-    return _ridge.path(X, y, lambdas)
+    # XᵀX loses digits. On small data, where fit_map costs little, it may lose only four.
+    worst = 1e7 if X.size > 100_000 else 1e4
+    wide = X.shape[0] < X.shape[1]  # then w = Xᵀ(XXᵀ + λI)⁻¹y is the smaller system
+    path = np.zeros((len(lambdas), X.shape[1]))
+    with np.errstate(over="ignore", invalid="ignore"):
+        gram, target = (X @ X.T, y) if wide else (X.T @ X, X.T @ y)
+        for w, lam in zip(path, lambdas, strict=True):
+            U = _algebra.cholesky(gram + lam * np.eye(len(gram)), worst) if lam else None
+            if U is not None and _ordinary(target) and _ordinary(v := _algebra.solve(U, target)):
+                w[:] = X.T @ v if wide else v
+            if not _ordinary(w):
+                w[:] = (fit_map(X, y, math.sqrt(lam), 1) if lam else fit_mle(X, y)).weights
+    return path
 
 
-def _solve_with_prior(X: ArrayLike, y: ArrayLike, sigma: float, alpha: float) -> Solution:
-    X = _checks.matrix(X, "X")
-    root_lambda = _checks.positive(sigma, "sigma") / _checks.positive(alpha, "alpha")
-    root_lambda = _checks.positive(root_lambda, "sigma / alpha")
-    return LeastSquares(X, _checks.outputs(y, "y", X)).solve(root_lambda)
+def _refine(X: Matrix, y: Vector, Q: Matrix, U: Matrix, w: Vector) -> tuple[Vector, Vector]:
+    """The weights w and residuals r, rid of the rounding errors of the first solve.
+
+    They should satisfy y − Xw − r = 0 and Xᵀr = 0. Measure with extra digits what is left of
+    each, solve for the correction with the same Q and U, and repeat.
+    """
+    r = y - X @ w
+    for _ in range(12):
+        r_unit = unit(r)
+        gap = precise_product(np.column_stack([X, y, r / r_unit]), np.append(-w, [1, -r_unit]))
+        shift = Q.T @ gap + solve_triangular(U, precise_product(X.T, r), trans="T")
+        step = solve_triangular(U, shift)
+        w, r = w + step, r + (gap - Q @ shift)
+        if length(step) <= 1e-11 * length(w):
+            break
+    # Even the extra digits end, near 16Nε², and more steps cannot find what they miss.
+    unseen = (_algebra.inverse(U) ** 2).sum() * length(r) * 16 * len(y) * EPSILON**2
+    if not length(step) + unseen <= 1e-7 * max(float(length(w)), 1):
+        raise _algebra.no_unique_answer(X, has_prior=False)
+    return w, r
+
+
+def _in_units(w: Vector, y_unit: Vector, x_units: Vector) -> Vector:
+    """The weights for X and y as they were given."""
+    with np.errstate(over="ignore", invalid="ignore"):
+        if (y_unit / x_units).min() < np.finfo(float).tiny:
+            raise _Refusal("The weights would underflow to zero. Use less extreme units.")
+        return _checks.in_range(w * (y_unit / x_units), "The weights")
+
+
+def _residuals(X: Matrix, y: Vector, w: Vector) -> Vector:
+    """y − Xw, with all its digits even where the two nearly cancel."""
+    units = unit(table := np.column_stack([X, y]))
+    weights = np.append(-w, 1) * (units / units[-1])
+    return np.asarray(precise_product(table / units, weights) * units[-1])
+
+
+def _root_lambda(sigma: float, alpha: float) -> float:
+    """√λ = σ/α. λ itself may be too large or too small for a float."""
+    ratio = _checks.positive(sigma, "sigma") / _checks.positive(alpha, "alpha")
+    return _checks.positive(ratio, "sigma / alpha")
+
+
+def _ordinary(values: Vector) -> bool:
+    """Whether the values are there at all, and clear of underflow and overflow."""
+    return bool(1e-280 < np.abs(values).max() < np.inf)
 
 
 def _predict(X: ArrayLike, weights: Vector) -> Vector:
     with np.errstate(over="ignore", invalid="ignore"):
         return _checks.in_range(_checks.matrix(X, "X", len(weights)) @ weights, "The predictions")
-
-
-def _length(v: Vector) -> float:
-    """‖v‖, without the squares that overflow in extreme units."""
-    return float(np.hypot.reduce(v, initial=0.0))

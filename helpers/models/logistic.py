@@ -10,12 +10,11 @@ from decimal import Decimal
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy.special import expit
+from scipy.special import expit, log_expit
 
 from helpers import _Refusal
-from helpers.models import _checks, _factor, _newton
+from helpers.models import _algebra, _checks, _newton, _separation
 from helpers.models._checks import Array, Matrix, Seed, Vector
-from helpers.models._floats import unit
 from helpers.models._separation import SeparationError
 
 __all__ = [
@@ -89,13 +88,11 @@ def log_likelihood(X: ArrayLike, y: ArrayLike, weights: ArrayLike) -> float | Ve
             f"weights has shape {weights.shape}, but X has {X.shape[1]} columns. "
             "Pass one weight per column, or one such row per step."
         )
-    rows, batch = np.atleast_2d(weights), max(1, 2**16 // len(X))
-    signed = X * (2 * y - 1)[:, None]
-    totals = [
-        _newton.log_likelihood(_scores(signed, rows[start : start + batch]))
-        for start in range(0, len(rows), batch)
-    ]
-    return float(totals[0][0]) if weights.ndim == 1 else np.concatenate(totals)
+    signs = 2 * y - 1  # 1 − expit(s) is expit(−s), so each term is one log_expit
+    rows = np.atleast_2d(weights)
+    batches = np.array_split(rows, min(len(rows), 1 + len(rows) * len(X) // 2**16))
+    totals = np.concatenate([log_expit(signs * _scores(X, W)).sum(axis=1) for W in batches])
+    return float(totals[0]) if weights.ndim == 1 else totals
 
 
 def fit(X: ArrayLike, y: ArrayLike) -> _MaximumLikelihoodFit:
@@ -109,8 +106,22 @@ def fit(X: ArrayLike, y: ArrayLike) -> _MaximumLikelihoodFit:
         raise _Refusal(
             "y holds only one class, so there is nothing to tell apart. Include rows of both."
         )
-    top = _newton.maximise(X, 2 * y - 1)
-    return _MaximumLikelihoodFit(top.weights, top.log_likelihood, top.standard_errors)
+    A, units = _newton.signed_rows(X, y)
+    w, margins = _newton.start(A)
+    for _ in range(_newton.MAX_STEPS):
+        step = _newton.step(A, w, margins)  # (XᵀRX)⁻¹ Xᵀ(y − p)
+        if step is None:
+            break
+        if _newton.negligible(step, margins):
+            weights = _in_units(w + step.change, units)
+            errors = _algebra.length(_algebra.inverse(step.factor)) / units
+            height = float(log_expit(margins + step.gains).sum())
+            return _MaximumLikelihoodFit(weights, height, errors)
+        _separation.check(A, y, w, margins)
+        _separation.check(A, y, step.change, step.gains)
+        w, margins = _newton.uphill(w, margins, step)
+    _separation.search(A, y)
+    raise _Refusal(_newton.TOO_FLAT)
 
 
 def fit_map(X: ArrayLike, y: ArrayLike, alpha: float) -> _Fit:
@@ -120,7 +131,18 @@ def fit_map(X: ArrayLike, y: ArrayLike, alpha: float) -> _Fit:
     The result has `.weights` (M) and `.predict_proba(X)`.
     """
     X, y = _data(X, y)
-    return _Fit(_newton.maximise(X, 2 * y - 1, _checks.positive(alpha, "alpha")).weights)
+    precision = _checks.positive(1 / _checks.positive(alpha, "alpha"), "1 / alpha")
+    A, units = _newton.signed_rows(X, y, least_unit=precision)
+    prior = precision / units
+    w, margins = _newton.start(A, prior)
+    for _ in range(_newton.MAX_STEPS):
+        step = _newton.step(A, w, margins, prior)  # (XᵀRX + I/α²)⁻¹ (Xᵀ(y − p) − w/α²)
+        if step is None:
+            break
+        if _newton.negligible(step, margins):
+            return _Fit(_in_units(w + step.change, units))
+        w, margins = _newton.uphill(w, margins, step, prior)
+    raise _Refusal(_newton.TOO_FLAT)
 
 
 def gradient_descent(X: ArrayLike, y: ArrayLike, rate: float, steps: int) -> Matrix:
@@ -130,9 +152,8 @@ def gradient_descent(X: ArrayLike, y: ArrayLike, rate: float, steps: int) -> Mat
     path = np.zeros((_checks.whole(steps, "steps", 0) + 1, X.shape[1]))
     w = path[0]
     with np.errstate(over="ignore", invalid="ignore"):
-        push = X.T * (rate / len(X))
         for step in range(1, len(path)):
-            path[step] = w = w + push.dot(y - expit(X.dot(w)))
+            path[step] = w = w + rate * (X.T @ (y - expit(X @ w))) / len(X)
     return _checks.in_range(path, "At this rate the weights")
 
 
@@ -161,28 +182,28 @@ def newton_steps(X: ArrayLike, y: ArrayLike, steps: int) -> Matrix:
     """
     X, y = _data(X, y)
     path = np.zeros((_checks.whole(steps, "steps", 0) + 1, X.shape[1]))
-    signs, units = 2 * y - 1, unit(X)
-    X = X / units
-    for step in range(1, len(path)):
-        margins = signs * _scores(X, path[step - 1])
-        miss = expit(-margins)
-        R = _factor.triangle(np.sqrt(miss * expit(margins))[:, None] * X)
-        if _factor.inverse(R, len(X)) is None:
-            if step == 1:
-                raise _factor.no_unique_answer(X, has_prior=False)
+    A, units = _newton.signed_rows(X, y)
+    for count, w in enumerate(path[:-1], start=1):
+        step = _newton.step(A, w, _scores(A, w))
+        if step is None:
             raise _Refusal(
-                f"The Hessian is singular at step {step}: the weights have run off, as they do "
+                f"The Hessian is singular at step {count}: the weights have run off, as they do "
                 "when the classes are separable. Take fewer steps, or use fit_map."
             )
-        path[step] = path[step - 1] + _factor.solve(R, (signs * miss) @ X)
-    return _checks.in_range(path / units, "The weights")
+        path[count] = w + step.change
+    return _in_units(path, units)
 
 
 def _data(X: ArrayLike, y: ArrayLike) -> tuple[Matrix, Vector]:
-    X = _checks.matrix(X, "X")
-    y = _checks.outputs(y, "y", X)
-    positive_label(np.unique(y))  # refuses any other numbers than 0/1 and ±1
+    X, y = _checks.table(X, y)
+    if not ((y == 0) | (y == 1)).all():
+        positive_label(np.unique(y))  # refuses all but ±1
     return X, np.maximum(y, 0)
+
+
+def _in_units(w: Array, units: Vector) -> Array:
+    with np.errstate(over="ignore"):
+        return _checks.in_range(w / units, "The weights")
 
 
 def _scores(X: Matrix, weights: Array) -> Array:

@@ -6,12 +6,12 @@ order of the rows never matters.
 
 import numpy as np
 from numpy.typing import ArrayLike
+from scipy.special import softmax
 
 from helpers import _Refusal
 from helpers.models import _checks
-from helpers.models._checks import Indices, Vector
-from helpers.models._floats import unit
-from helpers.models._local_line import local_lines
+from helpers.models._algebra import cholesky, solve, unit
+from helpers.models._checks import Indices, Matrix, Vector
 from helpers.models._nearest import neighbor_means
 
 __all__ = ["locally_weighted", "predict", "validation_curve"]
@@ -22,8 +22,7 @@ def predict(X_train: ArrayLike, y_train: ArrayLike, X: ArrayLike, k: int) -> Vec
 
     X_train is N × M, y_train has N values, X has M columns, and 1 ≤ k ≤ N.
     """
-    X_train = _checks.points(X_train, "X_train")
-    y_train = _checks.outputs(y_train, "y_train", X_train)
+    X_train, y_train = _checks.table(_checks.points(X_train, "X_train"), y_train, "y_train")
     X = _checks.points(X, "X", X_train.shape[1])
     ks = _sizes([_checks.whole(k, "k", 1)], len(X_train))
     predictions = np.empty(len(X))
@@ -39,10 +38,8 @@ def validation_curve(
 
     One search for the largest k serves all the smaller ones.
     """
-    X_train = _checks.points(X_train, "X_train")
-    y_train = _checks.outputs(y_train, "y_train", X_train)
-    X_val = _checks.points(X_val, "X_val", X_train.shape[1])
-    y_val = _checks.outputs(y_val, "y_val", X_val)
+    X_train, y_train = _checks.table(_checks.points(X_train, "X_train"), y_train, "y_train")
+    X_val, y_val = _checks.table(_checks.points(X_val, "X_val", X_train.shape[1]), y_val, "y_val")
     ks = _sizes(ks, len(X_train))
     errors = np.zeros(len(ks))
     for rows, means in neighbor_means(X_train, y_train, X_val, ks):
@@ -59,8 +56,7 @@ def locally_weighted(
     The line minimises Σ exp(−dᵢ² / 2·bandwidth²) (yᵢ − b − xᵢᵀw)², with dᵢ = ‖xᵢ − x‖.
     The intercept b is added here, so pass the inputs without a column of ones.
     """
-    X_train = _checks.points(X_train, "X_train")
-    y_train = _checks.outputs(y_train, "y_train", X_train)
+    X_train, y_train = _checks.table(_checks.points(X_train, "X_train"), y_train, "y_train")
     X = _checks.points(X, "X", X_train.shape[1])
     bandwidth = _checks.positive(bandwidth, "bandwidth")
     if (constant := X_train.min(axis=0) == X_train.max(axis=0)).any():
@@ -68,14 +64,33 @@ def locally_weighted(
             f"Column {constant.argmax()} of X_train is constant, so it has no slope. "
             "Leave it out: locally_weighted adds the intercept itself."
         )
-    y_unit = unit(y_train)
-    batch = max(1, 2**17 // X_train.size)
+    x_units, y_unit, values = unit(X_train - X_train[0]), unit(y_train), np.empty(len(X))
     with np.errstate(over="ignore", invalid="ignore"):
-        lines = [
-            local_lines(X_train, y_train / y_unit, X[start : start + batch], bandwidth)
-            for start in range(0, len(X), batch)
-        ]
-        return _checks.in_range(np.concatenate(lines) * y_unit, "The predictions")
+        for row, x in enumerate(X):
+            squares = (((X_train - x) / bandwidth) ** 2).sum(axis=1)
+            # Measured from the heaviest point, the pull of very light ones is not lost in rounding.
+            i = squares.argmin()
+            dx, dy = (X_train - X_train[i]) / x_units, y_train / y_unit - y_train[i] / y_unit
+            line = _weighted_line(dx, dy, weights=softmax(-squares / 2))
+            if line is None or squares[i] > 1000**2:  # further out, rounding decides the weights
+                raise _Refusal(
+                    f"The training points that carry weight at x = {x.tolist()} do not determine "
+                    "a line: they are too few, too far away, or their columns are collinear. "
+                    "Use a larger bandwidth, stay nearer the data, or drop redundant columns."
+                )
+            intercept, slopes = line
+            values[row] = y_train[i] + y_unit * (intercept + (x - X_train[i]) / x_units @ slopes)
+    return _checks.in_range(values, "The predictions")
+
+
+def _weighted_line(X: Matrix, y: Vector, weights: Vector) -> tuple[float, Vector] | None:
+    """The intercept and slopes, for weights that sum to 1. None if they leave a slope open."""
+    x_mean, y_mean = weights @ X, weights @ y
+    weighted = (X - x_mean).T * weights
+    if (U := cholesky(weighted @ (X - x_mean), worst=1e8)) is None:
+        return None
+    slopes = solve(U, weighted @ (y - y_mean))
+    return float(y_mean - x_mean @ slopes), slopes
 
 
 def _sizes(ks: ArrayLike, rows: int) -> Indices:

@@ -91,9 +91,10 @@ def test_lists_pandas_and_read_only_arrays_give_the_same_in_silence(call, capsys
     function, *arguments = call
     forms = [np.ndarray.tolist, labelled, lambda a: np.broadcast_to(a, a.shape)]
     forms.append(lambda a: labelled(a).convert_dtypes())
+    expected = repr(function(*arguments))
     for form in forms:
         converted = [form(a) if isinstance(a, np.ndarray) else a for a in arguments]
-        assert repr(function(*converted)) == repr(function(*arguments))
+        assert repr(function(*converted)) == expected
     assert capsys.readouterr() == ("", "")
 
 

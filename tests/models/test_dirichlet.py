@@ -64,7 +64,7 @@ def test_normalizer_and_evidence_match_exact_arithmetic(rng, decades):
         K = rng.integers(1, 5)
         alpha = 10 ** rng.uniform(-decades, decades, K)
         counts = np.floor(10 ** rng.uniform(-3, min(decades, 15), K))
-        with mpmath.workdps(250):
+        with mpmath.workdps(50 + 2 * decades):
             before = exact_log_g(alpha)
             gain = (
                 exact_log_g([mpmath.mpf(a) + c for a, c in zip(alpha, counts, strict=True)])

@@ -45,6 +45,16 @@ def test_certified_moments_keep_every_digit_that_the_floats_hold(nist, name):
     assert_allclose(fit.sigma, statistics.pstdev(x.tolist()), rtol=1e-15)
 
 
+@pytest.mark.parametrize("level", [1, 300, 10**7])
+def test_values_that_differ_in_their_last_decimal_keep_their_moments(rng, level):
+    tenths = [level + Fraction(int(n), 10) for n in rng.integers(1, 4, 1001)]
+    x = [float(value) for value in tenths]
+    fit = gaussian.fit(x)
+    assert_allclose(fit.mean, float(statistics.mean(tenths)), rtol=1e-15)
+    assert_allclose(fit.sigma, statistics.pstdev(tenths), rtol=1e-8)
+    assert_allclose(fit.sigma, statistics.pstdev(x), rtol=1e-15)
+
+
 @pytest.mark.parametrize(("scale", "offset"), [(1e-300, 0), (1e300, 0), (1, 1e15), (1e306, 1e308)])
 def test_extreme_units_match_exact_arithmetic(rng, scale, offset):
     x = (rng.normal(size=50) * scale + offset).tolist()

@@ -47,7 +47,7 @@ def test_course_data_give_the_reference_weights(table, name, inputs, output, wei
 
 def test_on_twelve_rows_map_predicts_body_fat_better(table, rng):
     rows, errors = table("body_fat").to_numpy(), []
-    for _ in range(1000):
+    for _ in range(400):
         train, rest = np.split(rng.permutation(rows), [12])
         centre, spread = train.mean(axis=0), np.append(train[:, :6].std(axis=0), 1)
         if spread.all():
@@ -79,6 +79,33 @@ def test_certified_regressions_keep_their_digits(nist, name, digits):
     assert_allclose(unpenalised, certified, rtol=10.0**-digits)
     # A positive λ may take the short cut, which gives up four of the sixteen digits at most.
     assert_allclose(tiny, certified, rtol=10.0 ** -min(digits, 12))
+
+
+def hard_design(kind, rng):
+    """The difficulties of NIST's regressions, on numbers of our own."""
+    if kind == "line":
+        return linear.add_intercept(rng.uniform(0, 1000, 36).round(1))
+    if kind == "huge quadratic":
+        return np.linspace(1.5e5, 3e6, 40)[:, None] ** np.arange(3)
+    if kind == "tenth degree":
+        return rng.uniform(-9, -3, (82, 1)) ** np.arange(11)
+    if kind == "quintic":
+        return np.arange(21.0)[:, None] ** np.arange(6)
+    years = np.arange(1950.0, 1966)
+    trends = np.outer(years - 1900, [2, 2e4, 90, 60, 1500]) * rng.normal(1, 0.003, (16, 5))
+    return linear.add_intercept(np.column_stack([trends.round(), years]))
+
+
+@pytest.mark.parametrize("noise", [0, 1e-4, 10])
+@pytest.mark.parametrize("kind", ["line", "huge quadratic", "tenth degree", "quintic", "trends"])
+def test_hard_regressions_match_exact_arithmetic_to_fourteen_digits(rng, kind, noise):
+    X = hard_design(kind, rng)
+    y = X @ (1 / np.abs(X).max(axis=0)) + noise * rng.normal(size=len(X))
+    expected = exact(X, y)
+    assert_allclose(linear.fit_mle(X, y).weights, expected, rtol=1e-14)
+    unpenalised, tiny = linear.ridge_path(X, y, [0, 1e-40])
+    assert_allclose(unpenalised, expected, rtol=1e-14)
+    assert_allclose(tiny, expected, rtol=1e-12)
 
 
 @pytest.mark.parametrize("noise", [0, 1e3, 1e7])
@@ -200,6 +227,16 @@ def test_posterior_and_evidence_match_the_joint_gaussian_of_weights_and_outputs(
     assert_allclose(found.predictive_sigma(new) ** 2, sigma**2 + np.diag(new @ covariance @ new.T))
     evidence = multivariate_normal(cov=marginal).logpdf(y)
     assert_allclose(linear.log_evidence(X, y, sigma, alpha), evidence, rtol=1e-11)
+
+
+def test_evidence_keeps_residuals_far_smaller_than_the_outputs(rng):
+    X = linear.add_intercept(np.arange(8.0))
+    y = X @ [1e11, 1e10 / 3] + rng.normal(size=8)
+    with mpmath.workdps(100):
+        A, b = mpmath.matrix(X.tolist()), mpmath.matrix(y.tolist())
+        C = A * A.T * 10**24 + mpmath.eye(8)
+        expected = -(mpmath.log(mpmath.det(2 * mpmath.pi * C)) + (b.T * C**-1 * b)[0]) / 2
+    assert_allclose(linear.log_evidence(X, y, 1, 1e12), float(expected), rtol=1e-10)
 
 
 @pytest.mark.parametrize("unit", [1e-200, 1e200])

@@ -107,6 +107,14 @@ def test_endometrial_cancer_is_separated_by_one_input_only(reference):
     assert not separated(add_intercept(cases[["PI", "EH"]]), cases["HG"])
 
 
+@pytest.mark.parametrize("side", [0, 1])
+def test_a_group_with_one_outcome_separates_whatever_the_other_inputs(rng, side):
+    X, y = sample(rng, 79, 2)
+    group = (y == side) & (rng.random(79) < 0.3)
+    assert separated(np.column_stack([X, group]), y)
+    assert not separated(X, y)
+
+
 def test_separation_agrees_with_a_linear_programme_in_any_units(rng):
     verdicts = []
     while len(verdicts) < 80:
@@ -143,7 +151,7 @@ def test_heavy_tails_and_rare_groups_never_get_the_wrong_verdict(rng):
 
 
 def test_separation_is_found_even_when_newtons_method_gives_up(ten_patients, monkeypatch):
-    monkeypatch.setattr(_newton, "_MAX_STEPS", 0)
+    monkeypatch.setattr(_newton, "MAX_STEPS", 0)
     assert separated(*ten_patients)
 
 
@@ -191,7 +199,7 @@ def test_collinear_columns_are_not_called_separation(data):
 
 
 def test_running_out_of_steps_is_reported(data, monkeypatch):
-    monkeypatch.setattr(_newton, "_MAX_STEPS", 2)
+    monkeypatch.setattr(_newton, "MAX_STEPS", 2)
     with pytest.raises(ValueError, match="did not converge"):
         logistic.fit(*data)
 
@@ -210,6 +218,21 @@ def test_map_exists_for_separable_and_collinear_data(ten_patients, alpha, column
     X, y = ten_patients[0][:, columns], (ten_patients[1] + 1) / 2
     weights = logistic.fit_map(X, y, alpha).weights
     assert np.abs(exact_newton_step(X, y, weights, alpha) / weights).max() < 1e-9
+
+
+@pytest.mark.parametrize("kind", ["separable", "nearly separable", "heavy tails", "unsampled"])
+def test_a_misleading_sample_of_rows_costs_no_extra_steps(rng, monkeypatch, kind):
+    X = rng.standard_cauchy((20_000, 5)) if kind == "heavy tails" else rng.normal(size=(20_000, 5))
+    noise = {"separable": 0, "nearly separable": 0.002}.get(kind, 1)
+    y = X @ rng.normal(size=5) + noise * rng.logistic(size=len(X)) > 0
+    if kind == "unsampled":
+        X[15:, 0] = X[0, 0] = 0
+        y = X.sum(axis=1) + rng.logistic(size=len(X)) > 0
+    steps, step = [], _newton.step
+    monkeypatch.setattr(_newton, "step", lambda *given: steps.append(1) or step(*given))
+    w = logistic.fit_map(X, y, 1000).weights
+    assert 0 < len(steps) < 30
+    assert_allclose(X.T @ (y - logistic_distribution.cdf(X @ w)), w / 1000**2, atol=1e-8)
 
 
 def test_log_likelihood_matches_scipy_for_one_row_of_weights_or_many(data, rng):

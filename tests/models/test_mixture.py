@@ -5,7 +5,7 @@ from scipy import optimize
 from scipy.stats import norm
 from sklearn.mixture import GaussianMixture
 
-from helpers.models import _em, mixture
+from helpers.models import mixture
 from helpers.models.mixture import Mixture
 
 START = Mixture([0.3, 0.7], [-1, 2], [1.5, 0.8])
@@ -95,9 +95,37 @@ def test_a_component_with_no_points_is_reported(x, far):
 
 
 def test_running_out_of_steps_is_reported(x, monkeypatch):
-    monkeypatch.setattr(_em, "_ROUNDS", 1)
+    monkeypatch.setattr(mixture, "_MAX_ROUNDS", 1)
     with pytest.raises(ValueError, match="did not converge"):
         mixture.fit(x, [0, 0.01])
+
+
+@pytest.mark.parametrize("spike", [0, 30])
+def test_a_fit_through_the_summary_ends_where_plain_steps_end(rng, spike):
+    """The spike is narrower than a bin, so the summary collapses and the data do not."""
+    x = np.append(rng.normal(0, 1, 8000), rng.normal(4, 1, 2000))
+    x = np.append(x[:8000], rng.normal(20, 1e-4, spike)) if spike else x
+    start = [0, 20 if spike else 4]
+    model = Mixture([0.5, 0.5], start, [x.std()] * 2)
+    for _ in range(150):
+        model = mixture.em_step(x, model)
+    assert_allclose(parameters(mixture.fit(x, start)), parameters(model), rtol=1e-7)
+
+
+def test_a_slow_crawl_visits_every_value_only_to_finish(rng, monkeypatch):
+    x, visited, step = rng.normal(size=10_000) + 1.5 * (np.arange(10_000) < 4000), [], mixture._step
+    monkeypatch.setattr(mixture, "_step", lambda z, *rest: visited.append(len(z)) or step(z, *rest))
+    mixture.fit(x, [0.5, 0.6])
+    assert 0 < visited.count(len(x)) < 120 < len(visited) / 3
+
+
+def test_a_crawl_that_never_ends_is_refused_before_it_visits_every_value(rng, monkeypatch):
+    visited = []
+    monkeypatch.setattr(mixture, "_step", lambda z, _, table: visited.append(len(z)) or table)
+    monkeypatch.setattr(mixture, "_remaining", lambda *_: None)
+    with pytest.raises(ValueError, match="did not converge"):
+        mixture.fit(rng.normal(size=80_000), [-1, 1])
+    assert 0 < sum(visited) < 50 * 80_000
 
 
 def test_a_mixture_keeps_its_own_copy_of_the_parameters():

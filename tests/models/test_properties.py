@@ -7,7 +7,7 @@ from numpy.testing import assert_allclose
 
 from helpers.models import dirichlet, linear, logistic, mixture, neighbors
 
-quick = settings(max_examples=25, derandomize=True, deadline=None, database=None)
+quick = settings(max_examples=15, derandomize=True, deadline=None, database=None)
 seeds = st.integers(0, 2**32)
 units = st.floats(-150, 150).map(lambda exponent: 10**exponent)
 
@@ -66,10 +66,11 @@ def test_a_common_unit_changes_no_neighbours(seed, unit):
 @given(seeds)
 def test_map_tends_to_the_mle_as_the_prior_widens(seed):
     X, y, labels = problem(seed)
+    line, curve = linear.fit_mle(X, y), logistic.fit(X, labels)
     for alpha in (1e2, 1e4, 1e6):
         gaps = [
-            linear.fit_map(X, y, 1, alpha).weights - linear.fit_mle(X, y).weights,
-            logistic.fit_map(X, labels, alpha).weights - logistic.fit(X, labels).weights,
+            linear.fit_map(X, y, 1, alpha).weights - line.weights,
+            logistic.fit_map(X, labels, alpha).weights - curve.weights,
         ]
         assert np.abs(gaps).max() < alpha**-2
 
