@@ -6,7 +6,7 @@ from ._domains import binary, positive_definite, probability, simplex
 from ._evaluate import evaluate
 from ._notation import Expectation, SimplexIntegral, assume, define, scalar, unfold
 from .mark import check_working
-from .read import Function, Noise, declare, read_math
+from .read import Function, Noise, declare, one_by_one, read_math
 
 __all__ = [
     "DerivationError",
@@ -22,6 +22,7 @@ __all__ = [
     "define",
     "derive",
     "evaluate",
+    "one_by_one",
     "positive_definite",
     "probability",
     "read_math",

@@ -4,7 +4,8 @@ Our own nodes say how they print: `is_name` if they read as one symbol, and `pla
 """
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from itertools import zip_longest
 from typing import Any
 
 import sympy as sp
@@ -72,6 +73,21 @@ def _is_operator(part: sp.Basic) -> bool:
     return isinstance(part, sp.Sum | sp.Product | sp.Integral)
 
 
+def _reaches(factor: sp.Basic) -> bool:
+    """Whether a factor written after it would seem to be part of it."""
+    if isinstance(factor, sp.log):
+        return _is_name(factor.args[0]) or _is_operator(factor.args[0])
+    factor = getattr(factor, "written", factor)
+    return _is_operator(factor) or (isinstance(factor, sp.Derivative) and not _is_name(factor.expr))
+
+
+def _factors(product: sp.Expr) -> Iterator[sp.Expr]:
+    """A matrix product may hold a product of numbers, or another matrix product."""
+    for factor in product.args:
+        is_nested = product.is_Matrix and (factor.is_Mul or factor.is_MatMul)
+        yield from _factors(factor) if is_nested else [factor]
+
+
 def _is_long_exp(part: sp.Basic) -> bool:
     return isinstance(part, sp.exp) and _length(part) > 2
 
@@ -80,7 +96,7 @@ def _place(factor: sp.Basic) -> int:
     """0 for a factor of the leading coefficient, and higher for those that follow it."""
     if hasattr(factor, "place_in_product"):
         return int(factor.place_in_product)
-    if _is_operator(factor):
+    if _is_operator(factor) or (isinstance(factor, sp.Derivative) and _reaches(factor)):
         return 3
     if factor.is_Matrix or (isinstance(factor, MatrixElement) and not _is_name(factor)):
         return 2
@@ -129,18 +145,24 @@ class _Textbook(LatexPrinter):
         """(1/N) Σ x, not Σ x over N."""
         if expr.is_Pow:  # SymPy prints 1/N through here
             return str(super()._print_Mul(expr))
-        trailing = sorted((factor for factor in expr.args if _place(factor)), key=_place)
-        leading = [factor for factor in expr.args if not _place(factor)]
-        if not trailing or any(f.is_Pow and f.base.func in (sp.gamma, sp.Product) for f in leading):
+        factors = list(_factors(expr))
+        trailing = sorted(filter(_place, factors), key=_place)
+        leading = [factor for factor in factors if not _place(factor)]
+        is_ratio = any(f.is_Pow and f.base.func in (sp.gamma, sp.Product) for f in leading)
+        if not trailing or (is_ratio and not expr.is_Matrix):
             return self._coefficient(expr)
         number, rest = sp.Mul(*leading, evaluate=False).as_coeff_Mul()
         coefficient = abs(number) * rest
         parts = [] if coefficient == 1 else [self._coefficient(coefficient)]
         if coefficient.is_Add:
             parts = [self._bracketed(coefficient)]
-        for position, factor in enumerate(trailing, 1):
-            overreaches = _is_operator(factor) and position < len(trailing)
-            parts.append(self._bracketed(factor, factor.is_Add or overreaches))
+        for factor, following in zip_longest(trailing, trailing[1:]):
+            if following is None or not _reaches(factor):
+                parts.append(self._bracketed(factor, factor.is_Add))
+            elif isinstance(factor, sp.log):
+                parts.append(rf"\log {self._bracketed(factor.args[0])}")
+            else:
+                parts.append(self._bracketed(factor))
         return ("- " if number < 0 else "") + r" \, ".join(parts)
 
     _print_MatMul = _print_Mul
@@ -165,6 +187,11 @@ class _Textbook(LatexPrinter):
 
     def _print_Transpose(self, expr: sp.Expr) -> str:
         return rf"{{{self._bracketed(expr.arg, not _is_name(expr.arg))}}}^{{\mathsf{{T}}}}"
+
+    def _print_beta(self, expr: sp.Expr, exp: str | None = None) -> str:
+        # SymPy leaves these arguments as plain text.
+        arguments = ", ".join(map(self._print, expr.args))
+        return str(self._do_exponent(rf"\mathrm{{B}}\left({arguments}\right)", exp))
 
     def _print_Identity(self, expr: sp.Expr) -> str:
         return "I"
@@ -201,9 +228,19 @@ class _Textbook(LatexPrinter):
         return str(self._print(entry)).replace(_ARGUMENT.name, self._print(expr.expr))
 
     def _print_FunctionMatrix(self, expr: sp.Expr) -> str:
-        sides = zip(expr.lamda.variables, expr.shape, strict=True)
+        indices, entry = expr.lamda.variables, expr.lamda.expr
+        if all(index.is_Dummy for index in indices):  # nobody chose these, so count from 1
+            indices = sp.symbols("i j", integer=True)
+            entry = expr.lamda(*(index - 1 for index in indices))
+        sides = zip(indices, expr.shape, strict=True)
         subscript = " ".join(self._print(index) for index, size in sides if size != 1)
-        return rf"\left[{self._print(expr.lamda.expr)}\right]_{{{subscript}}}"
+        return rf"\left[{self._print(entry)}\right]_{{{subscript}}}"
+
+    def _print_KroneckerDelta(self, expr: sp.Expr, exp: str | None = None) -> str:
+        """δⱼₖ where SymPy, which counts rows from 0, has j − 1 and k − 1."""
+        offsets, indices = zip(*(index.as_coeff_Add() for index in expr.args[:2]), strict=True)
+        same = sp.KroneckerDelta(*indices) if offsets[0] == offsets[1] else expr
+        return str(super()._print_KroneckerDelta(same, exp))
 
     def _print_Derivative(self, expr: sp.Expr) -> str:
         below = []

@@ -3,6 +3,7 @@
 `docs/notation.md` describes the notation. Typed text never reaches `eval` or `sympify`.
 """
 
+from ._arithmetic import one_by_one
 from ._declare import Known, declare, split_declarations
 from ._functions import Function, Noise
 from ._scope import Scope
@@ -18,6 +19,7 @@ __all__ = [
     "Scope",
     "Side",
     "declare",
+    "one_by_one",
     "read_math",
     "read_working",
     "split_declarations",

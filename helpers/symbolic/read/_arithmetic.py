@@ -7,8 +7,9 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 import sympy as sp
+from sympy.matrices.expressions.matexpr import MatrixElement
 
-from .._notation import scalar
+from .._notation import scalar, unfold
 from ._limits import Refused, build
 
 ANY_SIZE = sp.Dummy("size", integer=True, positive=True)  # of an I that has met no other matrix
@@ -108,6 +109,24 @@ def power(base: sp.Expr, exponent: sp.Expr) -> sp.Expr:
     if not exponent.is_Integer:
         raise Refused("The power of a matrix must be a whole number.")
     return sp.Inverse(base) if exponent == -1 else build(sp.MatPow, base, exponent)
+
+
+def one_by_one(formula: sp.Expr) -> sp.Expr:
+    """A formula such as yᵀy − 2wᵀXᵀy as a 1 × 1 matrix, which `sp.diff` can differentiate by w.
+
+    SymPy's derivative of a number by a matrix symbol is a silent 0.
+    """
+    formula = unfold(formula)
+    if isinstance(formula, MatrixElement) and formula.parent.shape == (1, 1):
+        return formula.parent
+    if not formula.has(sp.MatrixSymbol):
+        return formula * sp.Identity(1)
+    if formula.is_Add:
+        return sp.MatAdd(*map(one_by_one, formula.args))
+    varying = [factor for factor in formula.args if factor.has(sp.MatrixSymbol)]
+    if formula.is_Mul and len(varying) == 1:
+        return sp.Mul(*(f for f in formula.args if f not in varying)) * one_by_one(varying[0])
+    raise Refused(f"{formula} is not a sum of matrix products. Differentiate by one entry, w_k.")
 
 
 def require_square(value: sp.Expr, what: str) -> sp.Expr:

@@ -5,6 +5,8 @@ from itertools import islice
 
 import sympy as sp
 
+from helpers import _Refusal
+
 from .._notation import Abbreviation
 
 MAX_LINES = 200
@@ -20,7 +22,7 @@ MAX_READINGS = 24
 _GROWING = (sp.exp, sp.gamma, sp.loggamma, sp.factorial, sp.binomial, sp.beta, sp.polygamma)
 
 
-class Refused(ValueError):
+class Refused(_Refusal):
     """Why a formula has no meaning. The reader adds the place."""
 
 

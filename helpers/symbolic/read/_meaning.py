@@ -235,7 +235,7 @@ class Meaning:
         known = self.scope.plain.get((letter, "", ""))
         index = known if self.scope.is_index(letter) else sp.Symbol(letter, integer=True)
         ends = self.values(limits.parts[1:])
-        if any(end.is_Matrix or end.is_integer is False and end.is_finite for end in ends):
+        if any(end.is_Matrix or (end.is_integer is False and end.is_finite) for end in ends):
             raise Refused("The limits must be whole numbers.")
         names = self.names
         outer = names.sides.pop(index, []), names.extents.pop(index, [])

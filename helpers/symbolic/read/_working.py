@@ -11,7 +11,7 @@ import sympy as sp
 from .._entries import AsMatrix
 from .._latex import textbook
 from ._arithmetic import ANY_SIZE, is_unsized, sized
-from ._declare import definition
+from ._definitions import definition
 from ._functions import Function
 from ._lines import ARROWS, RELATIONS, logical_lines, unpunctuated
 from ._meaning import Meaning
