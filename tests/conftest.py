@@ -3,11 +3,14 @@ import contextlib
 import inspect
 import io
 import os
+import re
 import subprocess
 import sys
 import warnings
 import zipfile
+from collections.abc import Mapping
 from dataclasses import dataclass, field
+from importlib import import_module
 from pathlib import Path
 
 import nbformat
@@ -40,64 +43,109 @@ def wheel(tmp_path_factory):
 
 @dataclass
 class Lesson:
-    """What a notebook left behind: its variables, each cell's last value, and what it printed."""
+    """A run of code cells in this process, which is much quicker than in a kernel."""
 
+    cells: list
     variables: dict = field(default_factory=dict)
-    values: list = field(default_factory=list)
+    values: list = field(default_factory=list)  # of each cell that ends with an expression
     printed: str = ""
+    results: list = field(default_factory=list)  # what each cell printed, and its last value
+    model_calls: set = field(default_factory=set)
+
+    def run_all(self):
+        self.results = [self.run(cell) for cell in self.cells]
+        self.printed = "".join(printed for printed, _ in self.results)
+        self.values = [value for _, value in self.results if value is not None]
+        return self
+
+    def run(self, cell):
+        first, _, body = cell.source.partition("\n")
+        if first.startswith("%%working"):
+            from helpers.exercises._magic import feedback
+
+            return "", feedback(first.removeprefix("%%working").strip(), body, self.variables)
+        tree = ast.parse(cell.source)
+        last = tree.body.pop().value if isinstance(tree.body[-1], ast.Expr) else None
+        with (
+            contextlib.chdir(NOTEBOOKS),
+            contextlib.redirect_stdout(io.StringIO()) as printed,
+            warnings.catch_warnings(action="error", category=RuntimeWarning),
+        ):
+            exec(compile(tree, cell.id, "exec"), self.variables)
+            value = last and eval(compile(ast.Expression(last), cell.id, "eval"), self.variables)
+        return printed.getvalue(), value
 
 
-def _run_lesson(name, data_cell=None):
-    """Run a notebook in this process, with each `old: new` replaced in its data cell."""
-    lesson, printed = Lesson(), io.StringIO()
-    [path] = NOTEBOOKS.glob(f"{name}*.ipynb")
-    cells = [cell for cell in nbformat.read(path, 4).cells if cell.cell_type == "code"]
-    [data] = [cell for cell in cells if "data" in cell.metadata.get("tags", [])]
-    for old, new in (data_cell or {}).items():
-        assert old in data.source
-        data.source = data.source.replace(old, new)
-    with contextlib.chdir(NOTEBOOKS), contextlib.redirect_stdout(printed):
+class Lessons(Mapping):
+    """Every notebook by its name, run once on the shipped data when it is first asked for."""
+
+    def __init__(self):
+        self.paths = {path.stem: path for path in sorted(NOTEBOOKS.glob("*.ipynb"))}
+        self.done = {}
+
+    def __iter__(self):
+        return iter(self.paths)
+
+    def __len__(self):
+        return len(self.paths)
+
+    def __getitem__(self, name):
+        if name not in self.done:
+            cells = nbformat.read(self.paths[name], 4).cells
+            lesson = Lesson([cell for cell in cells if cell.cell_type == "code"])
+            with pytest.MonkeyPatch.context() as patch:
+                for label, (module, function) in model_functions().items():
+                    patch.setattr(module, function.__name__, _watched(function, label, lesson))
+                self.done[name] = lesson.run_all()
+        return self.done[name]
+
+
+def model_functions():
+    files = (CHECKOUT / "helpers/models").glob("[!_]*.py")
+    return {
+        f"{file.stem}.{name}": (module, getattr(module, name))
+        for file in files
+        for module in [import_module(f"helpers.models.{file.stem}")]
+        for name in module.__all__
+        if inspect.isfunction(getattr(module, name))
+    }
+
+
+def _watched(function, label, lesson):
+    def call(*args, **kwargs):
+        lesson.model_calls.add(label)
+        return function(*args, **kwargs)
+
+    return call
+
+
+@pytest.fixture(scope="session")
+def lessons():
+    return Lessons()
+
+
+@pytest.fixture(scope="session")
+def public_model_functions():
+    return set(model_functions())
+
+
+@pytest.fixture(scope="session")
+def own_data():
+    """Run a notebook's import cell and *Your own data*, with each `old: new` replaced there."""
+
+    def run(number, edits=None):
+        [path] = NOTEBOOKS.glob(f"{number}*.ipynb")
+        cells, section, heading = nbformat.read(path, 4).cells, [], ""
         for cell in cells:
-            tree = ast.parse(cell.source)
-            last = tree.body.pop() if isinstance(tree.body[-1], ast.Expr) else None
-            with warnings.catch_warnings(action="error", category=RuntimeWarning):
-                exec(compile(tree, path.name, "exec"), lesson.variables)
-                if last:
-                    code = compile(ast.Expression(last.value), path.name, "eval")
-                    lesson.values.append(eval(code, lesson.variables))
-    lesson.printed = printed.getvalue()
-    return lesson
+            if cell.cell_type == "markdown":
+                heading = [heading, *re.findall(r"^## .*", cell.source, re.MULTILINE)][-1]
+            elif heading.startswith("## Your own data"):
+                section.append(cell)
+        for old, new in (edits or {}).items():
+            assert any(old in cell.source for cell in section), old
+            for cell in section:
+                cell.source = cell.source.replace(old, new)
+        imports = next(cell for cell in cells if cell.cell_type == "code")
+        return Lesson([imports, *section]).run_all()
 
-
-@pytest.fixture(scope="session")
-def run_lesson():
-    return _run_lesson
-
-
-@pytest.fixture(scope="session")
-def model_calls():
-    """Whether `lessons` has called it, for each public function of helpers.models."""
-    return {}
-
-
-@pytest.fixture(scope="session")
-def lessons(model_calls):
-    """Every notebook, run once on the shipped data."""
-    from helpers import models
-
-    def watched(name, function):
-        model_calls[name] = False
-
-        def call(*args, **kwargs):
-            model_calls[name] = True
-            return function(*args, **kwargs)
-
-        return call
-
-    with pytest.MonkeyPatch.context() as patch:
-        for file in Path(models.__file__).parent.glob("[!_]*.py"):
-            module = __import__(f"helpers.models.{file.stem}", fromlist=["*"])
-            for name in module.__all__:
-                if inspect.isfunction(function := getattr(module, name)):
-                    patch.setattr(module, name, watched(f"{file.stem}.{name}", function))
-        return {path.stem: _run_lesson(path.stem) for path in sorted(NOTEBOOKS.glob("*.ipynb"))}
+    return run

@@ -33,7 +33,15 @@ def outputs(notebook):
 
 
 def tasks(notebook):
-    return [cell for cell in code(notebook) if "### BEGIN SOLUTION" in cell.source]
+    return [cell for cell in code(notebook) if re.search(r"^check\(\w+\)", cell.source, re.M)]
+
+
+def workings(notebook):
+    return [cell for cell in code(notebook) if re.match(r"%%working \w", cell.source)]
+
+
+def tags(cell):
+    return cell.metadata.get("tags", [])
 
 
 def test_every_cell_was_run_in_order(notebook):
@@ -84,9 +92,27 @@ def test_the_tasks_are_solved_and_only_their_checks_call_them(notebook):
         assert not re.search(rf"(?<![.\w]){name}\(", "\n".join(others))
 
 
+def test_each_working_passes_and_follows_its_question(notebook):
+    asked = [cell for cell in workings(notebook) if "example" not in tags(cell)]
+    assert asked
+    for cell in asked:
+        assert "### BEGIN SOLUTION" in cell.source
+        assert [output.data["text/plain"][0] for output in cell.outputs] == ["✓"]
+        assert "### Your turn" in notebook.cells[notebook.cells.index(cell) - 1].source
+
+
+def test_the_sections_come_in_the_same_order(notebook):
+    prose = "\n".join(cell.source for cell in notebook.cells if cell.cell_type == "markdown")
+    found = re.findall(r"^## (Summary|Practice|Your own data|Further)", prose, re.MULTILINE)
+    assert list(dict.fromkeys(found)) == ["Summary", "Practice", "Your own data", "Further"]
+    assert sum("data" in tags(cell) for cell in notebook.cells) == 1
+
+
 def test_every_check_belongs_to_a_task():
     cells = [task for path in NOTEBOOKS for task in tasks(nbformat.read(path, 4))]
-    assert sorted(re.match(r"def (\w+)", cell.source)[1] for cell in cells) == sorted(course_tasks())
+    assert sorted(re.match(r"def (\w+)", cell.source)[1] for cell in cells) == sorted(
+        course_tasks()
+    )
 
 
 def test_the_front_page_lists_every_notebook():
@@ -111,8 +137,3 @@ def test_every_local_link_resolves(path):
         if anchor:
             headings = re.findall(r"^#+ (.*)", target.read_text(encoding="utf-8"), re.MULTILINE)
             assert anchor in [re.sub(r"[^\w -]", "", h).lower().replace(" ", "-") for h in headings]
-
-
-def test_every_public_model_function_is_run_by_a_notebook(lessons, model_calls):
-    assert len(model_calls) > len(lessons)
-    assert [name for name, called in model_calls.items() if not called] == []

@@ -1,0 +1,40 @@
+"""What holds when the lessons run, beyond their stored outputs."""
+
+from pathlib import Path
+
+import pytest
+
+NAMES = sorted(path.stem for path in (Path(__file__).parents[2] / "notebooks").glob("*.ipynb"))
+
+
+def shown(result):
+    printed, value = result
+    if hasattr(value, "figure"):
+        return printed, value._repr_mimebundle_()[0]["text/plain"]
+    return printed, repr(value), getattr(value, "_repr_latex_", lambda: None)()
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_any_cell_can_be_run_again(lessons, name):
+    """Backwards, so that each cell meets whatever the later ones left behind."""
+    lesson = lessons[name]
+    after_run_all = dict(lesson.variables)
+    for cell, result in reversed(list(zip(lesson.cells, lesson.results, strict=True))):
+        assert shown(lesson.run(cell)) == shown(result), cell.source
+        lesson.variables.update(after_run_all)
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_your_own_data_needs_only_the_import_cell(lessons, own_data, name):
+    alone, whole = own_data(name), lessons[name]
+    in_lesson = {cell.id: result for cell, result in zip(whole.cells, whole.results, strict=True)}
+    assert len(alone.cells) > 2
+    for cell, result in zip(alone.cells, alone.results, strict=True):
+        assert shown(result) == shown(in_lesson[cell.id]), cell.source
+
+
+def test_every_public_model_function_is_run_by_a_notebook(lessons, public_model_functions):
+    assert public_model_functions
+    assert (
+        set().union(*(lesson.model_calls for lesson in lessons.values())) == public_model_functions
+    )
