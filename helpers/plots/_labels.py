@@ -54,7 +54,7 @@ def fit_labels(figure: Figure) -> None:
             width -= _MARGIN
         _wrap(axes.xaxis.label, width)
         _wrap(axes.yaxis.label, height)
-        _thin_ticks(axes.xaxis, width)
+        _fit_ticks(axes.xaxis, width)
 
 
 def _wrap(label: Text, inches: float) -> None:
@@ -63,12 +63,14 @@ def _wrap(label: Text, inches: float) -> None:
         label.set_text(wrapped(text, inches))
 
 
-def _thin_ticks(axis: XAxis, inches: float) -> None:
+def _fit_ticks(axis: XAxis, inches: float) -> None:
     locator = axis.get_major_locator()
     if not isinstance(locator, AutoLocator):
         return
     ticks = np.asarray(locator())
     labels = axis.get_major_formatter().format_ticks(list(ticks))
+    if axis.get_major_formatter().get_offset():
+        axis.labelpad = 72 * LINE  # the label goes under the common factor, such as 1e−5
     low, high = sorted(axis.get_view_interval())
     step = ticks[1] - ticks[0]
     gap = 0.85 * inches * step / (high - low)

@@ -12,7 +12,7 @@ from helpers import _Refusal
 
 from ._digest import digest
 from ._labels import fit_labels
-from ._style import DPI, restyle, styled
+from ._style import DPI, rendering, restyle
 
 Bundle = tuple[dict[str, Any], dict[str, Any]]
 
@@ -27,9 +27,11 @@ class Picture:
         check_figure(figure, alt)
         self.figure, self.alt = figure, alt
         _take_from_pyplot(figure)
-        fit_labels(figure)
-        self._png = _as_png(figure)
-        self._digest = digest(figure)
+        buffer = BytesIO()
+        with rendering():
+            fit_labels(figure)
+            figure.savefig(buffer, format="png", dpi=1.5 * DPI, metadata={"Software": None})
+            self._png, self._digest = buffer.getvalue(), digest(figure)
         self._metadata = {"alt": alt, "width": round(DPI * figure.get_figwidth())}
 
     def _repr_mimebundle_(self, **_: Any) -> Bundle:
@@ -72,10 +74,3 @@ def _take_from_pyplot(figure: Figure) -> None:
 
         pyplot.close(figure)
     FigureCanvasAgg(figure)
-
-
-@styled
-def _as_png(figure: Figure) -> bytes:
-    buffer = BytesIO()
-    figure.savefig(buffer, format="png", dpi=1.5 * DPI, metadata={"Software": None})
-    return buffer.getvalue()

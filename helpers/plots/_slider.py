@@ -19,7 +19,7 @@ from helpers import _Refusal
 
 from ._digest import digest
 from ._picture import Bundle, Picture, check_figure, spoken
-from ._style import DPI, restyle
+from ._style import DPI, Array, rendering, restyle
 
 MAX_POSITIONS = 10_000
 
@@ -45,22 +45,26 @@ class Control:
     def widget(self) -> ipywidgets.SelectionSlider:
         values = np.asarray(self.values)
         numbers = values.astype(float)
-        for digits in range(4, 18):
-            labels = [f"{number:z.{digits}g}" for number in numbers.round(_places(numbers))]
-            if len(set(labels)) == len(set(numbers)):
-                break
         return ipywidgets.SelectionSlider(
             description=self.label,
-            options=list(zip(labels, values.tolist(), strict=True)),
+            options=list(zip(_readouts(numbers), values.tolist(), strict=True)),
             index=int(np.abs(numbers - self.start).argmin()),
             style={"description_width": "initial"},
             layout={"width": "27em", "max_width": "100%"},
         )
 
 
-def _places(numbers: np.ndarray) -> int:
-    """Enough decimals for every step, and too few for the 2e-16 that np.arange makes of a 0."""
-    return 8 - int(np.log10(np.diff(np.unique(numbers)).min(initial=1)))
+def _readouts(numbers: Array) -> list[str]:
+    """Four significant digits, or as many as it takes to tell neighbours apart."""
+    step = np.diff(np.unique(numbers)).min(initial=np.abs(numbers).max() or 1)
+
+    def readout(number: float) -> str:
+        if abs(number) < 1e-6 * step:
+            return "0"  # np.arange makes 2e-16 of it
+        roundings = (float(f"{number:.{digits}g}") for digits in range(4, 18))
+        return f"{next(r for r in roundings if abs(r - number) <= step / 4):.15g}"
+
+    return [readout(number) for number in numbers]
 
 
 class Slider(Picture):
@@ -108,7 +112,8 @@ class Slider(Picture):
         shown = [artist.get_visible() for artist in self._moving]
         for artist in self._moving:
             artist.set_visible(False)
-        self._canvas.draw()
+        with rendering():
+            self._canvas.draw()
         for artist, visible in zip(self._moving, shown, strict=True):
             artist.set_visible(visible)
         return self._canvas.copy_from_bbox(self.figure.bbox)
@@ -136,7 +141,8 @@ class Slider(Picture):
                 self.figure.draw_artist(artist)
         else:
             restyle(self.figure)
-            self._canvas.draw()
+            with rendering():
+                self._canvas.draw()
         buffer = BytesIO()
         frame = PIL.Image.fromarray(np.asarray(self._canvas.buffer_rgba())).convert("RGB")
         # Encoding a PNG would be the slowest part of a move. At this quality they look alike.

@@ -1,6 +1,7 @@
 """One look for every figure: large type, the Okabe–Ito colours, and a dash to go with each."""
 
 from collections.abc import Callable, Iterable, Mapping
+from contextlib import AbstractContextManager
 from functools import wraps
 from itertools import cycle
 from typing import Any, ParamSpec, TypeVar
@@ -62,6 +63,7 @@ STYLE: Look = {
     "axes.spines.right": False,
     "axes.formatter.useoffset": False,
     "axes.prop_cycle": "cycler(color=['#0072b2', '#d55e00', '#007f5f', '#b5508a', '#b87d00'])",
+    "xtick.major.pad": 6,
     "lines.linewidth": 2.4,
     "legend.frameon": False,
 }
@@ -80,6 +82,11 @@ def styled(draw: Callable[P, R]) -> Callable[P, R]:
             return draw(*args, **kwargs)
 
     return in_style
+
+
+def rendering() -> AbstractContextManager[None]:
+    """Matplotlib reads its settings again as it renders, to choose how many ticks there are."""
+    return matplotlib.style.context(STYLE, after_reset=True)
 
 
 def restyle(figure: Figure) -> None:
