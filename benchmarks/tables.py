@@ -1,14 +1,16 @@
 """Time and peak memory of read_table beside pandas.read_csv, on files near the size limit.
 
 Run `python benchmarks/tables.py`. pandas is told each file's layout, and read_table is not.
-Time is the best of three in CPU seconds, and memory is the peak that tracemalloc sees.
+Each reader runs in a fresh process. Time is the best of three, in CPU seconds. Memory is the rise
+in peak resident size, which Linux reports: tracemalloc would miss the buffers of pandas' parser.
 """
 
+import re
 import sys
 import tempfile
 import time
-import tracemalloc
 from collections.abc import Callable, Iterator
+from concurrent.futures import ProcessPoolExecutor
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -45,29 +47,36 @@ def files() -> Iterator[tuple[str, pd.DataFrame, dict[str, Any]]]:
     yield "500 columns", pd.DataFrame(rng.normal(size=(100, 500)).round(4)).add_prefix("x"), {}
 
 
+def peak_megabytes() -> float:
+    status = Path("/proc/self/status").read_text(encoding="utf-8")
+    return int(re.findall(r"VmHWM:\s*(\d+)", status)[0]) / 1000
+
+
 def cost(job: Callable[[], object]) -> tuple[float, float]:
-    seconds = []
+    before = peak_megabytes()
+    seconds, peaks = [], []
     for _ in range(3):
         start = time.process_time()
         job()
         seconds.append(time.process_time() - start)
-    tracemalloc.start()
-    job()
-    peak = tracemalloc.get_traced_memory()[1]
-    tracemalloc.stop()
-    return min(seconds), peak / 1e6
+        peaks.append(peak_megabytes())
+    return min(seconds), peaks[0] - before
 
 
 def main() -> int:
     print(f"{'24 MB of':<32}{'s':>6}{'MB':>6}{'time / pandas':>15}{'memory / pandas':>17}")
     within = True
-    with tempfile.TemporaryDirectory() as folder:
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        ProcessPoolExecutor(1, max_tasks_per_child=1) as fresh,
+    ):
         path = Path(folder) / "table.csv"
         for title, rows, layout in files():
             header, body = rows.to_csv(index=False, **layout).encode().split(b"\n", 1)
             path.write_bytes(header + b"\n" + body * (SIZE // len(body)))
-            seconds, megabytes = cost(partial(read_table, path))
-            its_seconds, its_megabytes = cost(partial(pd.read_csv, path, **layout))
+            seconds, megabytes = fresh.submit(cost, partial(read_table, path)).result()
+            peer = partial(pd.read_csv, path, **layout)
+            its_seconds, its_megabytes = fresh.submit(cost, peer).result()
             slower, larger = seconds / its_seconds, megabytes / its_megabytes
             within &= slower <= MAX_TIME and larger <= MAX_MEMORY
             print(
