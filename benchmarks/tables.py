@@ -44,6 +44,8 @@ def files() -> Iterator[tuple[str, pd.DataFrame, dict[str, Any]]]:
     yield "a column with a unit", people.assign(height=people["height"].astype(str) + " cm"), {}
     yield "one column of 0 and 1", pd.DataFrame({"y": rng.integers(0, 2, ROWS)}), {}
     yield "17-digit numbers", pd.DataFrame(rng.normal(size=(ROWS // 5, 5))).add_prefix("x"), {}
+    spoiled = pd.DataFrame(rng.normal(size=(ROWS, 5))).mask(rng.random((ROWS, 5)) < 0.001)
+    yield "the same, with some dashes", spoiled.add_prefix("x").astype(object).fillna("-"), {}
     yield "500 columns", pd.DataFrame(rng.normal(size=(100, 500)).round(4)).add_prefix("x"), {}
 
 

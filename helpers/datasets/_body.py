@@ -3,6 +3,7 @@
 import io
 import re
 import warnings
+from collections.abc import Hashable
 from functools import cache
 from itertools import chain, islice
 from typing import Any
@@ -26,9 +27,9 @@ def read_body(
     check_widths(data, start, sep, len(names))
     columns = zip(*(row.cells for row in top if row.fits(len(names))), strict=False)
     seen = [cell for column in columns if _cells.holds_numbers(column) for cell in column]
-    marks = (mark for cell in seen for mark in ",." if mark in cell and _cells.is_number(cell))
-    guess = decimal or next(marks, NO_DECIMAL)
-    table = _read(data, start, names, sep, guess, missing)
+    decimals = (mark for cell in seen for mark in ",." if mark in cell and _cells.is_number(cell))
+    guess = decimal or next(decimals, NO_DECIMAL)
+    table, marks = _read(data, start, names, sep, guess, missing)
 
     # What pandas left as text is judged by our own rules, each distinct cell once.
     codes, cells, units, numeric = {}, {}, {}, set()
@@ -40,6 +41,7 @@ def read_body(
         spread = [cells[name][code] for code in filled[:: len(filled) // 1000 + 1]]
         if not spread or _cells.holds_numbers(spread):
             numeric.add(name)
+            marks[name] = sorted(_cells.MARKS.intersection(texts))
 
     presumed = False
     if not decimal:
@@ -56,7 +58,7 @@ def read_body(
         table[name] = pd.Series(values.array.take(codes.pop(name)), copy=False)
     table.attrs = {
         "units": {name: unit for name, unit in units.items() if any(unit)},
-        "marks": {name: sorted(_cells.MARKS.intersection(cells[name])) for name in numeric},
+        "marks": marks,
         "presumed decimal": presumed,
     }
     return table
@@ -64,8 +66,8 @@ def read_body(
 
 def _read(
     data: bytes, start: int, names: list[str], sep: str, decimal: str, missing: set[str]
-) -> pd.DataFrame:
-    """Each column as numbers if it holds only plain ones, and otherwise as the text it is."""
+) -> tuple[pd.DataFrame, dict[Hashable, list[str]]]:
+    """Columns of plain numbers as numbers, the others as text; and the marks among the numbers."""
     gap = re.escape(sep.encode())
     empty_row = re.compile(rb'\n(?:%b|[ \t]|"")++$' % gap, re.MULTILINE)
     if (len(names) > 1 or sep.encode() in data or b'"' in data) and empty_row.search(data, start):
@@ -73,11 +75,11 @@ def _read(
     code = re.compile(rb'0(?<![^%b\s"]0)\d+(?![^%b\s"])' % (gap, gap))
     has_codes = cache(lambda: bool(code.search(data, start)))
 
-    def read(**options: Any) -> pd.DataFrame:
+    def read(absent: set[str], **options: Any) -> pd.DataFrame:
         stream = io.BytesIO(data)
         stream.seek(start)
         options |= {"sep": r"\s+" if sep == SPACES else sep, "skipinitialspace": True}
-        options |= {"na_values": _cells.MISSING | missing, "keep_default_na": False}
+        options |= {"na_values": _cells.MISSING | absent, "keep_default_na": False}
         with warnings.catch_warnings(action="ignore"):  # of mixed columns, which are read again
             return pd.DataFrame(pd.read_csv(stream, names=names, index_col=False, **options))
 
@@ -89,7 +91,13 @@ def _read(
         too_long = np.fmax.reduce(x) >= 1e15 or np.fmin.reduce(x) <= -1e15
         return not too_long and (bool((x[:1000] % 1 > 0).any()) or not has_codes())
 
-    table = read(usecols=names, decimal=decimal, **EXACT)
+    table = read(missing, usecols=names, decimal=decimal, **EXACT)
+    text, marks = table.select_dtypes(exclude="number"), {}
+    if marked := [name for name, column in text.items() if column.isin(_cells.MARKS).any()]:
+        unmarked = read(missing | _cells.MARKS, usecols=marked, decimal=decimal, **EXACT)
+        for name in unmarked.dropna(axis=1, how="all").select_dtypes(float):
+            marks[name] = sorted(_cells.MARKS.intersection(text[name]))
+            table[name] = unmarked[name]
     if again := [name for name in names if not is_faithful(table[name])]:
-        table[again] = read(usecols=again, dtype=object)
-    return table
+        table[again] = read(missing, usecols=again, dtype=object)
+    return table, marks

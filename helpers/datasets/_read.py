@@ -19,7 +19,7 @@ from helpers.datasets._header import find_header, header_above_row_names
 from helpers.datasets._rows import Row, find_separator, find_width, first_rows
 from helpers.datasets._workbook import MAX_BYTES, first_sheet
 
-MAX_LINE = 250_000
+MAX_LINE, MAX_COLUMNS = 250_000, 10_000
 
 
 def read_table(
@@ -98,7 +98,8 @@ def _parse(
     sep = sep or find_separator(lines, decimal, header)
     if not (rows := first_rows(lines, sep)):
         raise ValueError("it holds only empty lines and comments.")
-    width = find_width(rows)
+    if (width := find_width(rows)) > MAX_COLUMNS:
+        raise ValueError(f"its {width:,} columns are over the limit of {MAX_COLUMNS:,}.")
     above_row_names = None if header is False else header_above_row_names(rows, lines, width)
     if names := above_row_names or (rows[0] if header_line else None):
         body = [row for row in rows if row.line > names.line]

@@ -228,6 +228,7 @@ def test_a_header_of_numbers_can_be_declared(read):
         ("height (cm) age\n170 21\n181 34\n", "quotation marks around names"),
         ("a;b\n1;\nill;away\n3;4\n5;6\n7;8\n", "line 1 .* and line 3 .* both look like"),
         ('a,b\n1,x\n2,"y\n3,z\n', "line 3 .*quotation marks"),
+        pytest.param("1;" * 10_001, "10,001 columns are over the limit", id="many columns"),
         pytest.param("1.5 " * 500_000, "line 1 is over the limit", id="one long line"),
         (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", "not plain text"),
     ],
