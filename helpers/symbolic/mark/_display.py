@@ -60,7 +60,7 @@ class Sheet:
             *["to be solved"] * any(line is other for other in self.to_solve),
             *[inert(line.comment)] * bool(line.comment),
         ]
-        number = "" if before and before.number == line.number else line.number
+        number = "" if before and before.number == line.number else str(line.number)
         faults = "".join(
             f"<div>{inert(step.summary)} {as_html(step.detail)}</div>"
             for step in steps
@@ -68,7 +68,7 @@ class Sheet:
         )
         return (
             '<div style="display: flex; align-items: baseline; gap: 0.6em; margin: 0.25em 0">'
-            f'<span style="flex: none; width: 1.2em; text-align: right">{_quiet(str(number))}</span>'
+            f'<span style="flex: none; width: 1.2em; text-align: right">{_quiet(number)}</span>'
             f'<span style="flex: none; width: 1em">{_mark(sign)}</span>'
             f'<div style="flex: 1; min-width: 0; overflow: auto hidden">{_mathematics(line)}'
             f"{' &emsp;' + _quiet(' · '.join(notes)) if notes else ''}{faults}</div></div>"

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from itertools import islice
 from typing import Any
 
 import sympy as sp
@@ -49,13 +50,13 @@ def proportional(left: sp.Expr, right: sp.Expr, unknowns: Unknowns) -> Finding:
         return replace(parallel, words=("The one is no multiple of the other.",), values=None)
     if not (finding := _unchanging("ratio", factor, unknowns)) or is_positive(factor):
         return finding
-    count = 0
-    for count, example in zip(range(1, TRIED), instances([factor]), strict=False):
+    examples = list(islice(instances([factor]), TRIED))
+    for example in examples:
         (value,) = example.results
         if not value.evalf(30).is_positive:
             words = "the ratio of the sides is ", number(value), ", and ∝ needs it to be positive"
             return Finding("refuted", with_values(example.values, *words))
-    if not count:
+    if not examples:
         return Finding("undecided", ("The ratio of the sides has no value on small examples.",))
     return replace(finding, verdict="tested")
 

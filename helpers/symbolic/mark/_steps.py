@@ -139,10 +139,20 @@ def _with_results(
     """After μ = x̄, a later line may put the one for the other."""
     plain = unfold(sp.Tuple(*sides))
     used = {name: value for name, value in results.items() if plain.has(name)}
-    if not used or plain.has(sp.Derivative):
+    if not used:
         return None
+    # A slope is taken first, and the result is put in afterwards.
     values = {name: unfold(value) for name, value in used.items()}
-    finding = _safely(judge, [side.subs(values) for side in plain])
+    point = [(name, value) for name, value in values.items() if name.is_symbol]
+    finding = _safely(
+        judge,
+        [
+            sp.Subs(side, *zip(*point, strict=True))
+            if point and side.has(sp.Derivative)
+            else side.subs(values)
+            for side in plain
+        ],
+    )
     conditions = (Condition((name, " = ", value)) for name, value in used.items())
     return replace(finding, conditions=(*finding.conditions, *conditions))
 
