@@ -47,7 +47,7 @@ def test_course_data_give_the_reference_weights(table, name, inputs, output, wei
 
 def test_on_twelve_rows_map_predicts_body_fat_better(table, rng):
     rows, errors = table("body_fat").to_numpy(), []
-    for _ in range(400):
+    for _ in range(1000):
         train, rest = np.split(rng.permutation(rows), [12])
         centre, spread = train.mean(axis=0), np.append(train[:, :6].std(axis=0), 1)
         if spread.all():

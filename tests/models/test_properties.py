@@ -7,7 +7,7 @@ from numpy.testing import assert_allclose
 
 from helpers.models import dirichlet, linear, logistic, mixture, neighbors
 
-quick = settings(max_examples=15, derandomize=True, deadline=None, database=None)
+quick = settings(max_examples=25, derandomize=True, deadline=None, database=None)
 seeds = st.integers(0, 2**32)
 units = st.floats(-150, 150).map(lambda exponent: 10**exponent)
 
