@@ -31,7 +31,8 @@ INTRODUCTION = """# Homework: {title}
 Each task is one point. Run the cells from the top, and write each answer in place of \
 `YOUR CODE HERE` and the line below it. Import what else you need in the same cell. \
 Keep the name of this file, and delete no cell."""
-REQUIRE = "from helpers.exercises import require"
+PRELUDE = """from helpers.exercises import require
+from sys import exit, exit as quit  # Jupyter's own would end the kernel, and cost every task."""
 _QUOTED = re.compile(r"""(?<=["'`(])[^"'`()\n]*[./][^"'`()\n]*(?=["'`)])""")
 
 
@@ -218,8 +219,8 @@ def _homework(lesson: _Lesson, exercises: list[_Exercise]) -> NotebookNode:
     cells = [_graded(new_markdown_cell(introduction), "introduction")]
 
     needed = [each for each in lesson.code if any(each in e.set_up for e in exercises)]
-    done = [each for each in needed if each.is_import]
-    cells.append(_graded(new_code_cell(f"{source_of(done)}\n{REQUIRE}".strip()), "imports"))
+    imports = source_of(each for each in needed if each.is_import)
+    cells.append(_graded(new_code_cell(f"{imports}\n{PRELUDE}".strip()), "imports"))
     for exercise in exercises:
         name = exercise.name.encode("ascii", "backslashreplace").decode().replace("\\", "-")
         for number, text in enumerate(exercise.question, start=1):

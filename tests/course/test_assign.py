@@ -7,6 +7,7 @@ import pytest
 from nbformat.v4 import new_code_cell, new_markdown_cell
 from nbgrader.preprocessors import CheckCellMetadata, ClearHiddenTests, ClearSolutions
 
+from helpers.course._assign import PRELUDE
 from helpers.course.cli import main
 
 LESSONS = sorted((Path(__file__).parents[2] / "notebooks").glob("*.ipynb"))
@@ -68,7 +69,7 @@ def test_a_task_comes_with_its_question_and_only_the_set_up_that_it_needs(assign
         answer_cell("giveaway = 2"),
     )
     assert [cell.source for cell in nbformat.read(path, 4).cells[1:]] == [
-        "import json\nimport math\nimport numpy as np\nfrom helpers.exercises import require",
+        f"import json\nimport math\nimport numpy as np\n{PRELUDE}",
         "### Your turn: double\nTry `json.loads`.",
         "A hint.",
         "factors = [1]\nfactors.append(math.floor(2.5))",
