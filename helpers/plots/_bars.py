@@ -39,7 +39,7 @@ def bars(
         kept = np.sort(np.argsort(-np.abs(heights).max(axis=0), kind="stable")[:MAX_CATEGORIES])
         names, heights = [names[index] for index in kept], heights[:, kept]
     with_values = heights.size <= _MOST_VALUES_WRITTEN
-    values = np.reshape(written(heights.flat, digits), heights.shape)
+    values = np.array(written(heights.ravel().tolist(), digits)).reshape(heights.shape)
     width, places = 0.84 / len(series), np.arange(len(names))
 
     slot = _ROOM / len(names)

@@ -40,7 +40,8 @@ class Picture:
     def _ipython_display_(self) -> None:
         # JupyterLab ignores an image's alt, so the description is an output of its own.
         description = {"text/html": spoken(f"Figure: {self.alt}")}
-        for bundle in (self._repr_mimebundle_(), (description, {})):
+        bundles: list[Bundle] = [self._repr_mimebundle_(), (description, {})]
+        for bundle in bundles:
             publish_display_data(*bundle)  # type: ignore[no-untyped-call]
 
 
