@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING
 
 from ._limits import MAX_ORDER
 from ._names import ACCENTS
-from ._tokens import OPENING, ReadError, Token, closing
+from ._tokens import CLOSING, OPENING, ReadError, Token
 from ._tree import Node, bracketed, factors_of, joined, subscript_letters
 from ._words import LOOPS
 
@@ -62,11 +62,8 @@ def integral(parser: "Parser") -> Node:
 
 def fraction(parser: "Parser") -> Node:
     token = parser.take()
-    end = closing(parser.tokens, parser.position)
-    if end and parser.next.text == "{" and parser.tokens[end + 1].text == "{":
-        above, below = parser.ahead(1).text, parser.is_d(end + 2 - parser.position)
-        if above in ("d", "partial") and parser.ahead(2).text != "_" and below:
-            return derivative(parser, braced=True)
+    if parser.is_bracketed_ds():
+        return derivative(parser, braced=True)
     return Node("frac", token, (parser.argument(), parser.argument()))
 
 
@@ -76,8 +73,9 @@ def derivative(parser: "Parser", braced: bool = False) -> Node:
     order = _order(parser) if parser.accept("^") else 1
     body = None
     if opening:
-        body = None if parser.next.text == "}" else parser.until(")", parser.terms)
-        parser.close(opening, "}")
+        body = None if parser.next.text in CLOSING else parser.until(")", parser.terms)
+        parser.close(opening, OPENING[opening.text])
+        parser.accept("/")
     else:
         factors = []
         while not parser.accept("/"):

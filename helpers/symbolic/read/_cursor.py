@@ -17,7 +17,7 @@ _ADVICE = dict.fromkeys(["<", ">", "<=", ">=", "≈", "~", "∈"], _ONLY_EQUATIO
     "..": "Dots cannot be checked. Write a sum or a product, such as sum_i x_i.",
     ",": "A comma cannot stand here. Give each equation a line, and write decimals as 0.5.",
     ":=": "A definition has one name on its left, and a line of its own.",
-    "=": "One formula is wanted here, not an equation.",
+    "=": "An equals sign cannot stand here. Limits are written as in sum_{i=1}^N.",
     "%": "% has no meaning here. Start a comment with #.",
     "±": "± cannot be checked. Write the one sign that is allowed here.",
 }
@@ -50,11 +50,14 @@ class Cursor:
     def close(self, opening: Token, text: str) -> None:
         if self.accept(text):
             return
-        if self.next.kind == "end":
+        if self.next.kind == "end" or (opening.text in OPENING and not self.is_closed(opening)):
             raise ReadError(f"This {opening.text} is never closed.", opening)
         if self.next.text in CLOSING:
             raise ReadError(f"This {self.next.text} does not match the {opening.text}.", self.next)
         raise self.unexpected()
+
+    def is_closed(self, opening: Token) -> bool:
+        return closing(self.tokens, self.tokens.index(opening)) is not None
 
     def unexpected(self) -> ReadError:
         token = self.next
@@ -92,14 +95,10 @@ class Cursor:
 
     def is_labelled(self) -> bool:
         """Whether a built-in's letter starts a known name, as in B_0."""
-        return (
-            self.next.text in self.scope.stems
-            and self.ahead(1).text in ("_", "(")
-            and (
-                self.ahead(1).text == "_"
-                or any(key[0] == self.next.text for key, _ in self.scope.phrases)
-            )
-        )
+        stem, after = self.next.text, self.ahead(1).text
+        if after == "(":
+            return self.scope.has_phrases(stem)
+        return after == "_" and stem in self.scope.stems
 
     def is_loop(self) -> bool:
         if self.built_in(self.next) in LOOPS and not self.is_labelled():
@@ -119,6 +118,15 @@ class Cursor:
         is_first = after.text in ("/", "^") and self.within[-1] != "d" and steps == 0
         return is_first or after.kind == "name" or after.text in OPENING
 
+    def is_bracketed_ds(self) -> bool:
+        """Whether {∂f}{∂x} or (df)/(dx) starts here."""
+        end = (closing(self.tokens, self.position) or self.position) - self.position
+        between = {"{": ["{"], "(": ["/", "("]}.get(self.next.text)
+        if not between or self.ahead(1).text not in ("d", "partial") or self.ahead(2).text == "_":
+            return False
+        follows = [self.ahead(end + n).text for n in range(1, len(between) + 1)] == between
+        return follows and self.is_d(end + len(between) + 1)
+
     def is_quotient_of_ds(self) -> bool:
         rest = self.tokens[self.position + 1 :]
         for steps, token in outside_brackets(rest):
@@ -134,7 +142,7 @@ class Cursor:
         """Whether the square brackets hold subscripts, as in x[i], or a factor, as in X[y − Xw]."""
         if node.kind != "name":
             return False
-        key = (node.text, "", "".join(part.text for part in node.parts))
+        key = node.text, "", node.key[2]
         plain = self.scope.plain.get(key)
         if plain is None:
             return key in self.scope.arrays or (node.text.upper(), "", "") in self.scope.plain

@@ -39,12 +39,13 @@ def declare(text: str, known: Iterable[Any] = ()) -> Known:
     """
     scope = Scope(known)
     statements = [s for line in logical_lines(text) for s in _statements(line.tokens)]
+    statements = [s[len(s) > 1 and s[0].text == "let" :] for s in statements]
     unknown = getattr(known, "unknown", None)
     # Ranges come first, since they tell the index of x_i from the label of w_0.
     for tokens in sorted(statements, key=lambda s: (not _is_range(s)) + _names_unknown(s)):
         try:
             if _names_unknown(tokens):
-                start = 2 if tokens[0].text == "solve" or tokens[1].text in (*VERBS, ":") else 1
+                start = 1 + any(token.text in (*VERBS, ":", "for") for token in tokens[1:2])
                 things = tuple(_thing(name, scope) for name in listed(tokens[start:], tokens[0]))
                 unknown = things[0] if len(things) == 1 else things
             elif any(token.text == ":=" for token in tokens):
@@ -106,12 +107,12 @@ def _statements(tokens: list[Token]) -> Iterator[list[Token]]:
 
 def _is_range(tokens: list[Token]) -> bool:
     texts = [token.text for _, token in outside_brackets(tokens)]
-    return "=" in texts and ".." in texts[texts.index("=") :][:5] and ":=" not in texts
+    return "=" in texts and ".." in texts[texts.index("=") :][:8] and ":=" not in texts
 
 
 def _names_unknown(tokens: list[Token]) -> bool:
     texts = [token.text for token in tokens[:2]]
-    return len(tokens) > 1 and (texts[0] in ("unknown", "unknowns") or texts == ["solve", "for"])
+    return texts[:1] in (["unknown"], ["unknowns"]) or texts == ["solve", "for"]
 
 
 def _is_declaration(tokens: list[Token]) -> bool:

@@ -2,12 +2,13 @@
 
 from collections.abc import Callable
 from itertools import islice
+from typing import Any
 
 import sympy as sp
 
 from helpers import _Refusal
 
-from .._notation import Abbreviation
+from .._notation import Named
 
 MAX_LINES = 200
 MAX_CHARACTERS = 20_000
@@ -36,7 +37,7 @@ def build(function: Callable[..., sp.Expr], *arguments: sp.Expr) -> sp.Expr:
     elif function in _GROWING:
         _require_small(*arguments)
     result = function(*arguments)
-    if result is sp.nan or result is sp.zoo:
+    if result is sp.nan or result is sp.zoo or (result.is_number and result.has(sp.I)):
         raise Refused("This has no value: it divides by zero, or is outside its function's domain.")
     for factor in sp.Mul.make_args(result) if isinstance(result, sp.Expr) else ():
         if factor.is_Rational and max(abs(factor.p), factor.q) >= 10**MAX_DIGITS:
@@ -53,10 +54,10 @@ def require_tame(expression: sp.Basic) -> None:
     _written_out(expression)
 
 
-def _written_out(part: sp.Basic) -> sp.Basic:
+def _written_out(part: Any) -> sp.Basic:
     # Only a name that stands for a number or a power can set off arithmetic.
-    if isinstance(part, Abbreviation) and not part.is_Matrix:
-        return part if part.is_symbol else _written_out(part.body)
+    if isinstance(part, Named):
+        return _written_out(part.body)
     arguments = tuple(map(_written_out, part.args))
     if arguments == part.args or not isinstance(part, (sp.Add, sp.Mul, sp.Pow, sp.Function)):
         return part

@@ -19,6 +19,7 @@ from ._tree import Node
 from ._words import BUILT_IN
 
 _CONSTANTS = {"pi": sp.pi, "e": sp.E, "infty": sp.oo, "inf": sp.oo, "oo": sp.oo}
+_PROSE = ("so", "then", "thus", "hence", "therefore", "since", "and", "or", "if", "for", "is")
 _USUAL_INDICES = ("i", "j", "k")
 _ROW, _COLUMN = sp.Dummy("a", integer=True), sp.Dummy("b", integer=True)
 
@@ -59,9 +60,8 @@ class Lookup:
 
     def phrase(self, node: Node) -> sp.Expr:
         name, *indices = node.parts
-        key = (name.text, name.accent, "".join(part.text for part in name.parts))
         typed = [index.text for index in indices]
-        for letters, thing in self.scope.phrases[key, node.text]:
+        for letters, thing in self.scope.phrases[name.key, node.text]:
             if not isinstance(thing, Family):
                 if letters == typed:
                     return thing
@@ -213,8 +213,12 @@ def _not_known(node: Node, scope: Scope) -> str:
     def bare(text: str) -> str:
         return re.sub(r"[_…()]|mathcal", "", text).lower()
 
-    name = typed_as((node.text, node.accent, "".join(part.text for part in node.parts)))
-    message = f"{node.at.typed if node.is_letter else name} is not known here."
+    name = typed_as(node.key)
+    message = f"{(node.at.typed if node.is_letter else name)[:40]} is not known here."
+    if name in _PROSE:
+        return f"{message} Words go after a #, and a step of solving starts with =>."
+    if name in ("c", "C"):
+        return f"{message} An added constant is written + const, and a constant factor with ∝."
     if node.text == "begin":
         return "A matrix cannot be written out. Use its name, or 0 for a zero vector."
     if node.accent == "bar":

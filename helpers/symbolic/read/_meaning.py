@@ -104,9 +104,10 @@ class Meaning:
         for term in later:
             for letter, index in subscript_letters(term).items():
                 if letter in own and letter not in self.names.local:
+                    sign = f"{loop.kind}_{letter}"
                     raise ReadError(
                         f"This {letter} is outside its {loop.kind}, which ends at the next + or −. "
-                        f"Use brackets: {loop.kind}_{letter} (a + b), or ({loop.kind}_{letter} a) + b.",
+                        f"Use brackets: {sign} (a + b), or ({sign} a) + b.",
                         index.at,
                     )
 
@@ -135,6 +136,8 @@ class Meaning:
         if raised.is_letter and (is_t or raised.text == "top"):
             self.shown[exponent] = r"\mathsf{T}"
             return arithmetic.transpose(value)
+        if value.is_Matrix and raised.text.startswith("t") and raised.text not in self.scope.stems:
+            raise ReadError("A transpose is written with a capital, as in X^T.", raised.at)
         if is_two and value.is_Matrix and value.cols == 1:
             self.shown[node] = "norm"
         return self._raise(value, self.value(exponent))
@@ -170,8 +173,7 @@ class Meaning:
         primes = 0
         while name.kind == "prime":
             name, primes = name.parts[0], primes + 1
-        key = (name.text, name.accent, "".join(part.text for part in name.parts))
-        function = self.scope.functions.get(key)
+        function = self.scope.functions.get(name.key)
         if primes and len(arguments) > 1:
             raise Refused("Say which variable this derivative is by, as in d f / d x.")
         if function is None:
@@ -193,23 +195,18 @@ class Meaning:
 
     def _argument(self, node: Node, parameter: sp.Expr) -> sp.Expr:
         outer, self.names.entrywise = self.names.entrywise, isinstance(parameter, sp.IndexedBase)
-        if self.names.entrywise and (letters := subscript_letters(node)):
-            if any(map(self.scope.is_index, letters)):
-                raise ReadError("This function takes whole arrays, with no index.", node.at)
+        if self.names.entrywise and any(map(self.scope.is_index, subscript_letters(node))):
+            raise ReadError("This function takes whole arrays, with no index.", node.at)
         value = self.value(node)
         self.names.entrywise = outer
         return value
 
     def _with_own_symbols(self, name: Node, arguments: list[Node], primes: int) -> sp.Expr:
         """ℓ(μ, σ) is ℓ."""
-        if name.text in self.scope.stems and any(k[0] == name.text for k, _ in self.scope.phrases):
-            try:
-                value = self.value(name)
-            except ReadError:
-                value = None
-            if not isinstance(value, Abbreviation):
-                phrases = [n for n in self.scope.names() if n.startswith(f"{name.text}(")]
-                raise Refused(f"This is not known here. Did you mean {' or '.join(phrases)}?")
+        is_defined = isinstance(self.scope.plain.get(name.key), Abbreviation)
+        if self.scope.has_phrases(name.text) and not is_defined:
+            phrases = [n for n in self.scope.names() if n.startswith(f"{name.text}(")]
+            raise Refused(f"This is not known here. Did you mean {' or '.join(phrases)}?")
         value = self.value(name)
         if not isinstance(value, Abbreviation):
             raise Refused(f"{name.text} is not a function, so it cannot take a list of values.")
@@ -273,6 +270,8 @@ class Meaning:
         ]
         letters = [letter for letter in letters if letter not in self.names.local] or letters
         if not letters and len(set(self.scope.ranges.values())) == 1:
+            if self.value(node.parts[1]).has(sp.MatrixExpr):  # NumPy's sum(x) is not N x
+                raise Refused(f"Write the entries with their index, as in {node.kind}_i x_i.")
             letters = [next(iter(self.scope.ranges)).name]
         if len(letters) != 1:
             example = f"{node.kind}_{letters[0] if letters else 'i'}"

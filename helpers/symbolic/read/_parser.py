@@ -78,7 +78,7 @@ class Parser(Cursor):
                 if self.next.text == "!":
                     raise ReadError("For a factorial of a factorial, write (n!)!.", self.next)
                 node = Node("function", token, (bracketed(node),), "factorial")
-            elif token.kind == "number" and touching and node.is_letter:
+            elif token.kind == "number" and touching and node.kind == "name":
                 node = self.numbered(node)
             elif token.text == "[" and touching and self.is_indexing(node):
                 node = _subscripted(node, self.arguments())
@@ -100,6 +100,8 @@ class Parser(Cursor):
         token, word = self.next, self.built_in(self.next)
         if token.kind == "number":
             return Node("number", self.take(), text=token.text)
+        if token.text == "(" and self.is_bracketed_ds():
+            return derivative(self, braced=True)
         if token.text in OPENING:
             return self.group()
         if token.text in ("|", "‖"):
@@ -218,9 +220,11 @@ class Parser(Cursor):
 
     def numbered(self, name: Node) -> Node:
         number = self.take()
-        if (name.text, "", number.text) not in self.scope.plain:
-            options = [f"{name.text}{sign}{number.text}" for sign in ("_", "^", " * ")]
-            raise ReadError("Write {}, {} or {}.".format(*options), name.at)
+        if not name.is_letter or (name.text, "", number.text) not in self.scope.plain:
+            options = [sign + number.text for sign in "_^*"]
+            raise ReadError(
+                "A digit after a name is unclear. Write {}, {} or {}.".format(*options), number
+            )
         return name.holding(Node("number", number, text=number.text))
 
     def call(self, node: Node, touching: bool) -> Node | None:
@@ -230,7 +234,7 @@ class Parser(Cursor):
             name = name.parts[0]
         if name.kind != "name":
             return None
-        key = (name.text, name.accent, "".join(part.text for part in name.parts))
+        key = name.key
         end = closing(self.tokens, self.position) or self.position
         text, letters = pattern(self.tokens[self.position : end + 1])
         if node is name and (key, text) in self.scope.phrases:
@@ -244,7 +248,9 @@ class Parser(Cursor):
             touching |= before.source[before.end :].startswith((r"\left", r"\big", r"\Big"))
             is_call = touching or plain is None
         else:
-            is_call = self.is_list(end) or self.is_argument(plain, end, touching)
+            # Beside a density p(y | w), p(y) is another density and no product.
+            is_density = touching and end == self.position + 2 and self.scope.has_phrases(name.text)
+            is_call = is_density or self.is_list(end) or self.is_argument(plain, end, touching)
         return Node("call", name.at, (node, *self.arguments())) if is_call else None
 
     # Functions

@@ -102,6 +102,9 @@ class Scope:
         symbol = self.plain.get((letter, "", ""))
         return isinstance(symbol, sp.Symbol) and self._runs(symbol)
 
+    def has_phrases(self, stem: str) -> bool:
+        return any(key[0] == stem for key, _ in self.phrases)
+
     def is_own(self, stem: str, definition: Any) -> bool:
         """Whether a definition depends on the symbol, matrix or array of this name."""
         things = self.plain.get((stem, "", "")), self.arrays.get((stem, "", ""))

@@ -2,9 +2,10 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from itertools import islice
+from itertools import islice, pairwise
 
 from ._limits import MAX_READINGS
+from ._names import Key
 from ._tokens import Token
 
 
@@ -36,6 +37,11 @@ class Node:
 
     def holding(self, *parts: "Node") -> "Node":
         return replace(self, parts=parts)
+
+    @property
+    def key(self) -> Key:
+        """Of a name, if all its subscripts are part of it."""
+        return self.text, self.accent, "".join(part.text for part in self.parts)
 
     @property
     def is_letter(self) -> bool:
@@ -129,6 +135,13 @@ def _changes_here(node: Node) -> Iterator[Node]:
             for end in range(n + 2, len(parts) + 1) if part.kind == "over" else ():
                 below = bracketed(joined("factors", [part.parts[0], *parts[n + 1 : end]]))
                 yield node.holding(*parts[:n], part.holding(below), *parts[end:])
+        for n, (part, following) in enumerate(pairwise(parts)):  # e^-a b, a^N/2 and log a/b
+            is_open = part.kind in ("power", "function") and part.parts[-1].kind != "group"
+            if is_open and (following.kind == "over" or part.parts[0].text == "e"):
+                longer = joined("factors", [*factors_of(part.parts[-1]), following])
+                wider = part.holding(*part.parts[:-1], bracketed(longer))
+                if part.parts[-1].text not in ("2", "T", "top"):
+                    yield joined("factors", [*parts[:n], wider, *parts[n + 2 :]])
     elif node.kind == "terms":  # Σ a − b as Σ (a − b)
         for n, part in enumerate(parts):
             for end in range(n + 2, len(parts) + 1) if open_end(part) else ():

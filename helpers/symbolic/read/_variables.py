@@ -45,11 +45,10 @@ _EXAMPLES = "mu is real; sigma > 0; 0 < p < 1; i = 1..N; x_i >= 0; X is N x M; S
 def declare_range(tokens: list[Token], scope: Scope) -> None:
     equals = next(n for n, token in enumerate(tokens) if token.text == "=")
     dots = next(n for n, token in enumerate(tokens) if token.text == "..")
-    low = _size(
-        listed(tokens[equals + 1 : dots - (tokens[dots - 1].text == ",")], tokens[dots])[0],
-        scope,
-        tokens[dots],
-    )
+    first = listed(tokens[equals + 1 : dots - (tokens[dots - 1].text == ",")], tokens[dots])
+    low = _size(first[0], scope, tokens[dots])
+    if len(first) > 1 and _size(first[1], scope, tokens[dots]) != low + 1:
+        raise ReadError("An index goes up in steps of 1.", first[1][0])
     high = _size([token for token in tokens[dots + 1 :] if token.text != ","], scope, tokens[dots])
     for name in listed(tokens[:equals], tokens[equals]):
         spelling = one_name(name)

@@ -87,7 +87,7 @@ def read_working(text: str, known: Iterable[Any] | Scope) -> list[Line]:
         statements = list(_split(line.tokens, ARROWS))
         for position, (arrow, tokens) in enumerate(statements, 1):
             comment = line.comment if position == len(statements) else ""
-            read = Line(number, line.text, comment, None, arrow and arrow.text, ())
+            read = Line(number, line.text, comment, None, arrow.text if arrow else None, ())
             before = lines[-1].sides[-1:] if lines else ()
             try:
                 lines.append(replace(read, sides=_sides(arrow, tokens, before, scope)))
@@ -132,7 +132,7 @@ def _sides(
         if not (part := unpunctuated(part)):
             sign = relation or arrow or tokens[0]
             raise ReadError(f"Something is missing beside this {sign.typed}.", sign)
-        sides.append(_side(relation and relation.text, part, scope))
+        sides.append(_side(relation.text if relation else None, part, scope))
         places.append(part[0])
     neighbours = [*sides, *(before if sides[0].relation else ())]
     matrices = [side.expression for side in neighbours if side.expression.is_Matrix]
@@ -159,7 +159,7 @@ def _side(relation: str | None, tokens: list[Token], scope: Scope) -> Side:
 def _is_constant(term: Node, scope: Scope) -> bool:
     while term.kind in ("minus", "prime") or (term.kind, term.text) == ("group", "{"):
         term = term.parts[0]
-    is_named_so = term.kind == "name" and term.text in (*CONSTANTS, "C", "c")
+    is_named_so = term.kind == "name" and term.text in (*CONSTANTS, "C")
     is_numbered = all(part.kind == "number" for part in term.parts)
     return is_named_so and is_numbered and term.text not in scope.stems
 
