@@ -86,7 +86,7 @@ def steps(display, scope):
     """Each step as its sign, its two sides' text, and what was read: a Side or a ReadError."""
     chain = []
     for line in logical_lines(display):
-        for arrow, statement in _split(line.tokens, ARROWS):
+        for _, statement in _split(line.tokens, ARROWS):
             for sign, tokens in _split(statement, RELATIONS):
                 if tokens := unpunctuated(tokens):
                     typed = " ".join(token.typed for token in tokens)

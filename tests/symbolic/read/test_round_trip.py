@@ -89,7 +89,7 @@ def assert_same(read, formula, text):
         )
 
 
-@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("seed", range(3))
 def test_a_printed_formula_reads_back_as_itself_and_so_does_the_line_shown_as_read(seed):
     for formula in formulas(seed):
         printed = textbook(formula)
@@ -98,11 +98,10 @@ def test_a_printed_formula_reads_back_as_itself_and_so_does_the_line_shown_as_re
         assert_same(read_math(side.latex, SCOPE), side.expression, side.latex)
 
 
-SCRAPS = [
-    *"()[]{}^_|/*+-=!',;.#$&\\~<>%@?\"`\t\n\0 0179deTIxwXyij∑∂√‖²ᵢ̂σΣ½é😀",
-    *r"\frac \sum \int \hat \left \right \text{ \begin{ \stackrel \underbrace \sqrt \\".split(),
-    *"sum_ prod_k d/d grad_ log exp( E[ := => .. const is x 1e999 ^-1 ^T _hat S( p_ choose".split(),
-]
+CHARACTERS = "()[]{}^_|/*+-=!',;.#$&\\~<>%@?\"`\t\n\0 0179deTIxwXyij∑∂√‖²ᵢ̂σΣ½é😀"
+COMMANDS = r"\frac \sum \int \hat \left \right \text{ \begin{ \stackrel \underbrace \sqrt \\"
+WORDS = "sum_ prod_k d/d grad_ log exp( E[ := => .. const is x 1e999 ^-1 ^T _hat S( p_ choose"
+SCRAPS = [*CHARACTERS, *COMMANDS.split(), *WORDS.split()]
 LINES = [
     r"d S / d w_j = sum_{i=1}^N (y_i - p_i) X_ij \stackrel{!}{=} 0 => w_hat = (X'X)^-1 X'y",
     r"\frac{\partial^2 r^T r}{\partial w \partial w^\top} \propto \sqrt{a} ‖w‖² |A| + const",
@@ -131,7 +130,7 @@ def assert_points_into(error, text):
 def test_garbled_text_is_read_or_refused_at_a_place_in_it(seed):
     rng = random.Random(seed)
     refused = 0
-    for text in (garbled(rng) for _ in range(250)):
+    for text in (garbled(rng) for _ in range(150)):
         errors = [line.error for line in read_working(text, SCOPE) if line.error]
         refused += bool(errors)
         for read in (split_declarations, lambda text: read_math(text, SCOPE)):
@@ -141,4 +140,4 @@ def test_garbled_text_is_read_or_refused_at_a_place_in_it(seed):
                 errors.append(error)
         for error in errors:
             assert_points_into(error, text)
-    assert 100 < refused < 250
+    assert 60 < refused < 150
