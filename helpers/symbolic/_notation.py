@@ -1,5 +1,6 @@
 """The blackboard notation that SymPy lacks: abbreviations, expectations and the simplex."""
 
+from functools import lru_cache
 from typing import Any
 
 import sympy as sp
@@ -112,9 +113,30 @@ def assume(name: str, body: sp.Expr) -> sp.Expr:
 
 def unfold(expression: sp.Basic) -> sp.Expr:
     """`expression` in plain SymPy, with every abbreviation written out."""
-    return expression.replace(
-        lambda part: isinstance(part, Abbreviation), lambda part: unfold(part.body)
-    )
+    if not isinstance(expression, sp.Basic):
+        return expression.applyfunc(unfold) if isinstance(expression, sp.Matrix) else expression
+    return _unfolded(expression)
+
+
+@lru_cache(maxsize=4096, typed=True)
+def _unfolded(part: sp.Basic) -> sp.Expr:
+    if isinstance(part, Abbreviation):
+        return _unfolded(part.body)
+    return rebuilt(part, *map(_unfolded, part.args))
+
+
+def rebuilt(part: sp.Basic, *arguments: sp.Basic) -> sp.Expr:
+    """`part.func(*arguments)`, except that a loop or an integral is left as it is written.
+
+    Given matrices, Sum's constructor tries to sum each series inside them, which can take hours.
+    """
+    if arguments == part.args:
+        return part
+    if not isinstance(part, sp.Sum | sp.Product | sp.Integral):
+        return part.func(*arguments)
+    result = sp.Expr.__new__(part.func, *arguments)
+    result.is_commutative = arguments[0].is_commutative
+    return result
 
 
 def scalar(matrix: sp.MatrixExpr) -> sp.Expr:

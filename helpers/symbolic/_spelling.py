@@ -11,12 +11,12 @@ import sympy as sp
 from sympy.matrices.expressions.matexpr import MatrixElement
 
 from ._budget import GiveUp
-from ._notation import Expectation
+from ._notation import Expectation, rebuilt
 
 _LINEAR = (sp.Sum, sp.Derivative, sp.Integral, sp.Subs, Expectation)
 
 
-@lru_cache(maxsize=4096)  # a part that occurs twice gets the same indices both times
+@lru_cache(maxsize=4096, typed=True)  # a part that occurs twice gets the same indices both times
 def spell_out(part: sp.Basic) -> sp.Expr:
     if part.is_Atom or isinstance(part, sp.MatrixSymbol):
         return part
@@ -35,13 +35,13 @@ def spell_out(part: sp.Basic) -> sp.Expr:
         case _ if isinstance(part, _LINEAR) and arguments[0].is_Matrix:
             matrix, *rest = arguments
             if matrix.shape == (1, 1):
-                return part.func(MatrixElement(matrix, 0, 0), *rest)
+                return rebuilt(part, MatrixElement(matrix, 0, 0), *rest)
             return _by_entries(
-                matrix.shape, lambda a, b: part.func(MatrixElement(matrix, a, b), *rest)
+                matrix.shape, lambda a, b: rebuilt(part, MatrixElement(matrix, a, b), *rest)
             )
         case sp.Pow() if arguments[0].is_Matrix:
             return sp.MatPow(*arguments)
-    return part if arguments == part.args else part.func(*arguments)
+    return rebuilt(part, *arguments)
 
 
 def _by_entries(

@@ -4,6 +4,7 @@ import sympy as sp
 
 from .._budget import GiveUp
 from .._domains import Binary, Simplex, domain_of
+from .._notation import rebuilt
 from . import _algebra as algebra
 from ._algebra import factors, terms
 from ._chains import Matrices
@@ -19,7 +20,7 @@ def loop(rules: Rewriter, written: sp.Sum | sp.Product | Total) -> sp.Expr:
     function, *inner, (old, low, high) = written.args
     shift = low - 1 if low.is_Integer else 0
     index = rules.index(low - shift, high - shift)
-    function = written.func(function, *inner) if inner else function
+    function = rebuilt(written, function, *inner) if inner else function
     function = substitute(function, {old: index + shift})
     require_visible(function, index)
     is_product = isinstance(written, sp.Product)

@@ -9,7 +9,7 @@ import sympy as sp
 
 from .._budget import Budget, GiveUp
 from .._claim import Claim, Ranges, lowest
-from .._notation import Expectation
+from .._notation import Expectation, rebuilt
 from ._sums import Total, standard_index
 
 STEPS = 15_000
@@ -88,13 +88,13 @@ def substitute(part: sp.Basic, values: Mapping[sp.Basic, sp.Expr]) -> sp.Expr:
             ends = [substitute(end, values) for end in ends]
             values = _entering(variable, values)
             limits.append(sp.Tuple(substitute(variable, values), *ends))
-        return part.func(substitute(part.args[0], values), *reversed(limits))
+        return rebuilt(part, substitute(part.args[0], values), *reversed(limits))
     inside = values
     if isinstance(part, sp.Lambda | sp.Subs | Expectation):
         for variable in [part.args[1]] if isinstance(part, Expectation) else part.variables:
             inside = _entering(variable, inside)
     arguments = [substitute(a, inside if n < 2 else values) for n, a in enumerate(part.args)]
-    return part if tuple(arguments) == part.args else part.func(*arguments)
+    return rebuilt(part, *arguments)
 
 
 def _entering(variable: sp.Basic, values: Mapping[sp.Basic, sp.Expr]) -> Mapping[sp.Basic, sp.Expr]:

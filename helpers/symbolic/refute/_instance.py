@@ -17,7 +17,7 @@ from sympy.matrices.expressions.matexpr import MatrixElement
 
 from .._budget import Budget, GiveUp
 from .._domains import Simplex, array_of, domain_of
-from .._notation import Expectation, SimplexIntegral
+from .._notation import Expectation, SimplexIntegral, rebuilt
 from . import _tables as tables
 from ._quadrature import degree, exact_integral, numerical_integral
 from ._tables import Misfit, Table, Undefined
@@ -246,7 +246,7 @@ class Instance:
 
     def _loop(self, loop: sp.Sum | sp.Product, bound: Bound) -> Any:
         *inner, (index, low, high) = loop.limits
-        body = _inner_loops(loop) if inner else loop.function
+        body = rebuilt(loop, loop.function, *inner) if inner else loop.function
         if low.is_infinite or high.is_infinite or body.is_Matrix:
             raise GiveUp("an infinite series or a Product of matrices cannot be run")
         low, high = self._integer(low, bound), self._integer(high, bound)
@@ -357,11 +357,6 @@ def _variables(part: sp.Basic) -> frozenset[sp.Basic]:
     return (
         found | {part} if isinstance(part, sp.Symbol | sp.IndexedBase | sp.MatrixSymbol) else found
     )
-
-
-@lru_cache(maxsize=256)
-def _inner_loops(loop: sp.Sum | sp.Product) -> sp.Expr:
-    return loop.func(loop.function, *loop.limits[:-1])
 
 
 def _slope(part: sp.Expr, t: sp.Symbol) -> sp.Expr:
