@@ -8,7 +8,7 @@ from helpers.datasets._count import Counts, count_classes
 from helpers.datasets._display import readable, significant
 from helpers.datasets._errors import DataError
 from helpers.datasets._read import read_table
-from helpers.datasets._select import Selection, samples, select
+from helpers.datasets._select import Selection, samples, select, with_pool
 
 __all__ = [
     "Counts",
@@ -20,4 +20,5 @@ __all__ = [
     "samples",
     "select",
     "significant",
+    "with_pool",
 ]

@@ -98,6 +98,24 @@ def samples(table: pd.DataFrame, columns: str | Iterable[str], by: str | None = 
     return Selection(arrays, "; ".join(report + ([] if summaries else doubt_last_row(table))) + ".")
 
 
+def with_pool(data: Mapping[str, NDArray[Any]] | None) -> Selection:
+    """The samples that have a spread to estimate and, if there were several, the pool of all.
+
+    The `report` names each sample that was skipped.
+    """
+    if data is None:
+        raise DataError("No data has been read. Mend the data cell above, and run it again.")
+    pool = np.concatenate(list(data.values()))
+    if np.ptp(pool) == 0:
+        raise DataError(f"Every value is {pool[0]:g}. A spread needs two different values.")
+    kept = {name: values for name, values in data.items() if np.ptp(values) > 0}
+    skipped = [name for name in data if name not in kept]
+    if len(data) > 1:
+        kept["pool of all" if "pool" in data else "pool"] = pool
+    report = f"Skipped, with fewer than two different values, but in the pool: {quoted(skipped)}."
+    return Selection(kept, report if skipped else "No sample was skipped.")
+
+
 def _groups(table: pd.DataFrame, column: str, by: str) -> Selection:
     chosen = select(table, numbers=column, labels=by)
     by_label = pd.Series(chosen[column]).groupby(chosen[by])
