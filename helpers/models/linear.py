@@ -12,7 +12,15 @@ from helpers.models import _algebra, _checks
 from helpers.models._algebra import EPSILON, length, precise_product, unit
 from helpers.models._checks import Matrix, Vector
 
-__all__ = ["add_intercept", "fit_map", "fit_mle", "log_evidence", "posterior", "ridge_path"]
+__all__ = [
+    "add_intercept",
+    "fit_both",
+    "fit_map",
+    "fit_mle",
+    "log_evidence",
+    "posterior",
+    "ridge_path",
+]
 
 
 @dataclass(frozen=True, eq=False)
@@ -142,6 +150,32 @@ def ridge_path(X: ArrayLike, y: ArrayLike, lambdas: ArrayLike) -> Matrix:
             if not _ordinary(w):
                 w[:] = (fit_map(X, y, math.sqrt(lam), 1) if lam else fit_mle(X, y)).weights
     return path
+
+
+def fit_both(inputs: ArrayLike, y: ArrayLike) -> dict[str, _Fit]:
+    """The "MLE" and the "MAP" fit of `add_intercept(inputs)`, with a prior that suits any units.
+
+    The prior is on the weights of the standardised inputs, and α is the standard deviation of y.
+    σ is the MLE's. Where the data leave the MLE open, it is left out, and σ is taken to be α.
+    """
+    inputs, y = _checks.table(_checks.points(inputs, "inputs"), y)
+    fits: dict[str, _Fit] = {}
+    centred, y_centred = _centred(inputs), _centred(y)
+    spreads, alpha = length(centred.T) / len(y) ** 0.5, float(length(y_centred)) / len(y) ** 0.5
+    spreads[spreads == 0] = 1  # a constant input is all zeros by now, and gets no weight
+    try:
+        fits["MLE"] = mle = fit_mle(add_intercept(inputs), y)
+        lam = (mle.sigma / alpha) ** 2 if alpha else 1
+    except _algebra.CollinearityError:
+        lam = 1
+    slopes = ridge_path(centred / spreads, y_centred, [lam])[0] / spreads
+    return fits | {"MAP": _Fit(np.append(y.mean() - inputs.mean(axis=0) @ slopes, slopes))}
+
+
+def _centred(values: Matrix) -> Matrix:
+    """Each column less its mean. Shifting by the first row makes a constant column exactly 0."""
+    shifted = values - values[0]
+    return np.asarray(shifted - shifted.mean(axis=0))
 
 
 def _refine(X: Matrix, y: Vector, Q: Matrix, U: Matrix, w: Vector) -> tuple[Vector, Vector]:

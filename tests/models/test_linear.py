@@ -6,7 +6,9 @@ import pytest
 import statsmodels.api as sm
 from numpy.testing import assert_allclose
 from scipy.stats import multivariate_normal
-from sklearn.linear_model import Ridge, ridge_regression
+from sklearn.linear_model import LinearRegression, Ridge, ridge_regression
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
 
 from helpers.models import linear
 
@@ -244,3 +246,21 @@ def test_evidence_is_a_density_in_the_units_of_y(data, unit):
     X, y = data
     expected = linear.log_evidence(X, y, 2, 3) - len(y) * np.log(unit)
     assert_allclose(linear.log_evidence(X, y * unit, 2 * unit, 3 * unit), expected, rtol=1e-13)
+
+
+@pytest.mark.parametrize(("x_units", "y_unit"), [([1, 1], 1), ([1e-9, 1e7], 3e5)])
+def test_fit_both_is_ridge_on_standardised_inputs_in_any_units(x_units, y_unit):
+    rng = np.random.default_rng(0)
+    inputs, y = rng.normal(5, 2, size=(9, 2)), rng.normal(3, 1, size=9)
+    unexplained = 1 - LinearRegression().fit(inputs, y).score(inputs, y)  # σ̂² over y's variance
+    ridge = make_pipeline(StandardScaler(), Ridge(alpha=unexplained)).fit(inputs, y)
+
+    fit = linear.fit_both(inputs * x_units, y * y_unit)["MAP"]
+    predictions = fit.predict(linear.add_intercept(inputs * x_units))
+    assert predictions / y_unit == pytest.approx(ridge.predict(inputs), rel=1e-9)
+
+
+def test_fit_both_gives_no_weight_to_a_constant_input_or_for_a_constant_output():
+    [(name, fit)] = linear.fit_both([0.1, 0.1, 0.1], [1, 2, 6]).items()
+    assert (name, fit.weights.tolist()) == ("MAP", [3, 0])
+    assert linear.fit_both([1, 2, 6], [0.1, 0.1, 0.1])["MAP"].weights[1] == 0
