@@ -122,6 +122,8 @@ def test_a_step_of_solving_agrees_with_exact_roots():
         (HEIGHTS, "d ell/d mu = 2/sigma^2 sum_i (x_i - mu)", "a factor of 2"),
         (HEIGHTS, "d ell/d mu = 1/sigma sum_i (x_i - mu)", "an exponent"),
         (LINE, "d f/d w = -2 (y - Xw)^T X", "a row where a column belongs"),
+        (RATE, "sum_i log(lambda x_i) = N log lambda", "+ const"),
+        (RATE, "prod_i lambda x_i = lambda^N", "is ∝ meant"),
         ("A, B are M x M", "(A B)^T = B^T A", "a transpose"),
     ],
 )

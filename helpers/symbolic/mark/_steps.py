@@ -58,7 +58,21 @@ def link(left: Term, right: Term, unknowns: Unknowns, results: Results) -> Step:
         subject, failure = f"line {line.number}", f"does not follow from {left.place}"
     else:
         subject, failure = _name_sign(sign, right, line), "does not hold"
-    return _step(line, subject, failure, [left], [right], judge, must_agree, results)
+    step = _step(line, subject, failure, [left], [right], judge, must_agree, results)
+    if is_exact and step.verdict == "refuted" and not step.summary.endswith("?"):
+        return replace(step, summary=f"{step.summary} {_dropped(left, right, unknowns)}".strip())
+    return step
+
+
+def _dropped(left: Term, right: Term, unknowns: Unknowns) -> str:
+    """Books leave out what is free of the parameter, and do not always say so."""
+    if left.has(unknowns) and not left.value.is_Matrix:
+        sides = [left.value, right.value]
+        if _safely(lambda a, b: relations.equal_but_for_a_constant(a, b, unknowns), sides):
+            return "The sides differ by a constant. Is a term, or “+ const”, missing?"
+        if _safely(lambda a, b: relations.proportional(a, b, unknowns), sides):
+            return "The sides differ by a constant factor. Is one missing, or is ∝ meant?"
+    return ""
 
 
 def implication(
