@@ -28,7 +28,7 @@ FAULTS = {
         "{name: fit.density",
         "{name: fits['pool'].density",
     ),
-    "a false derivation line": ("01", None, "- N * mu) / sigma**2", "- N * mu) / sigma"),
+    "a false derivation line": ("01", None, "- N mu) / sigma^2", "- N mu) / sigma"),
 }
 
 

@@ -20,7 +20,8 @@ SECOND_ROUTES = {
     """,
     "gaussian_variance": r"""
         \frac{d\ell}{d\sigma^2} = -\frac{N}{2\sigma^2} + \frac{\sum_i (x_i - \mu)^2}{2\sigma^4} = 0
-        \Rightarrow \hat\sigma^2 = \frac1N \sum_i (x_i - \bar{x})^2 = \frac1N \sum_i x_i^2 - \hat\mu^2
+        \Rightarrow \hat\sigma^2 = \frac1N \sum_i (x_i - \bar{x})^2
+        = \frac1N \sum_i x_i^2 - \hat\mu^2
     """,
     "exponential_rate": r"""
         \frac{d \ell}{d \lambda} = \sum_{i=1}^N \left( \frac{1}{\lambda} - x_i \right) = 0
@@ -81,7 +82,7 @@ SLIPS = {
     "poisson_rate": [
         ("d ell / d lambda = (sum_i x_i) / lambda - 1 = 0\n=> lambda = sum_i x_i", "factor of N"),
         (_POISSON + "=> lambda = N / (sum_i x_i)", "upside down"),
-        ("ell = sum_i (x_i log lambda - lambda)", "const"),
+        ("ell = sum_i (x_i log lambda - lambda)", "Line 1 does not hold"),
     ],
     "unequal_errors_mean": [
         (_UNEQUAL + "=> mu = 1/N sum_i x_i", "Line 2 does not follow"),
