@@ -132,11 +132,18 @@ def rebuilt(part: sp.Basic, *arguments: sp.Basic) -> sp.Expr:
     """
     if arguments == part.args:
         return part
+    if type(part) is MatrixElement:
+        return element(*arguments)
     if not isinstance(part, sp.Sum | sp.Product | sp.Integral):
         return part.func(*arguments)
     result = sp.Expr.__new__(part.func, *arguments)
     result.is_commutative = arguments[0].is_commutative
     return result
+
+
+def element(matrix: sp.MatrixExpr, row: sp.Expr | int, column: sp.Expr | int) -> sp.Expr:
+    """`MatrixElement`, without its slow attempt to compare symbolic indices with the shape."""
+    return sp.Expr.__new__(MatrixElement, matrix, sp.sympify(row), sp.sympify(column))
 
 
 def scalar(matrix: sp.MatrixExpr) -> sp.Expr:

@@ -8,10 +8,9 @@ from collections.abc import Callable
 from functools import lru_cache
 
 import sympy as sp
-from sympy.matrices.expressions.matexpr import MatrixElement
 
 from ._budget import GiveUp
-from ._notation import Expectation, rebuilt
+from ._notation import Expectation, element, rebuilt
 
 _LINEAR = (sp.Sum, sp.Derivative, sp.Integral, sp.Subs, Expectation)
 
@@ -28,16 +27,16 @@ def spell_out(part: sp.Basic) -> sp.Expr:
         case sp.MatrixSlice():
             whole, (top, _, down), (left, _, across) = arguments
             return _by_entries(
-                part.shape, lambda a, b: MatrixElement(whole, top + a * down, left + b * across)
+                part.shape, lambda a, b: element(whole, top + a * down, left + b * across)
             )
         case sp.Derivative() if any(variable.is_Matrix for variable, _ in arguments[1:]):
             return _gradient(*arguments)
         case _ if isinstance(part, _LINEAR) and arguments[0].is_Matrix:
             matrix, *rest = arguments
             if matrix.shape == (1, 1):
-                return rebuilt(part, MatrixElement(matrix, 0, 0), *rest)
+                return rebuilt(part, element(matrix, 0, 0), *rest)
             return _by_entries(
-                matrix.shape, lambda a, b: rebuilt(part, MatrixElement(matrix, a, b), *rest)
+                matrix.shape, lambda a, b: rebuilt(part, element(matrix, a, b), *rest)
             )
         case sp.Pow() if arguments[0].is_Matrix:
             return sp.MatPow(*arguments)
@@ -55,12 +54,16 @@ def _by_entries(
 def _gradient(function: sp.Expr, *variables: sp.Tuple) -> sp.FunctionMatrix:
     (matrix, order), *others = variables
     if function.is_Matrix and function.shape == (1, 1):
-        function = MatrixElement(function, 0, 0)
+        function = element(function, 0, 0)
     if function.is_Matrix or others or not isinstance(matrix, sp.MatrixSymbol):
         raise GiveUp("the layout of this matrix derivative is ambiguous; take one entry")
     if order == 1:
-        return _by_entries(matrix.shape, lambda a, b: sp.Derivative(function, matrix[a, b]))
+        return _by_entries(
+            matrix.shape, lambda a, b: sp.Derivative(function, element(matrix, a, b))
+        )
     if order == 2 and matrix.cols == 1:
-        square = (matrix.rows, matrix.rows)
-        return _by_entries(square, lambda a, b: sp.Derivative(function, matrix[a, 0], matrix[b, 0]))
+        return _by_entries(
+            (matrix.rows, matrix.rows),
+            lambda a, b: sp.Derivative(function, element(matrix, a, 0), element(matrix, b, 0)),
+        )
     raise GiveUp("this derivative has more than two indices; take one entry")

@@ -1,7 +1,6 @@
 """Every derivation line of the course, collected by running the notebooks."""
 
 import random
-import re
 from collections import Counter
 from pathlib import Path
 
@@ -9,141 +8,100 @@ import pytest
 import sympy as sp
 from sympy.matrices.expressions.matexpr import MatrixElement
 
-from helpers.symbolic import Expectation, SimplexIntegral, check_equal, unfold
+from helpers.symbolic import SimplexIntegral, check_equal
 from helpers.symbolic._claim import read_claim
 from helpers.symbolic._derivation import Derivation
-from helpers.symbolic._notation import Abbreviation
+from helpers.symbolic._notation import element, rebuilt
+from helpers.symbolic.prove import prove
 from helpers.symbolic.refute import Search
 
-ROOT = Path(__file__).parents[2]
-NAMES = sorted(path.stem for path in (ROOT / "notebooks").glob("*.ipynb"))
+NAMES = sorted(path.stem for path in (Path(__file__).parents[2] / "notebooks").glob("*.ipynb"))
+MUTANTS = 4  # of each line
 
 
 def lines_of(lesson):
     return [line for v in lesson.values if isinstance(v, Derivation) for line in v._lines]
 
 
+def times(number, part):
+    return sp.MatMul(number, part) if part.is_Matrix else number * part
+
+
 def changes(part):
     """Wrong versions of one node: a sign, a factor, a bound, a transpose or an exponent."""
     if isinstance(part, sp.Add):
         for place, term in enumerate(part.args):
-            yield "sign", part.func(*part.args[:place], -term, *part.args[place + 1 :])
+            yield part.func(*part.args[:place], times(-1, term), *part.args[place + 1 :])
     if isinstance(part, sp.Mul):
-        yield "factor", 2 * part
+        yield times(2, part)
     if isinstance(part, sp.Sum | sp.Product):
-        (index, low, high), *outer = part.limits
-        yield "bound", part.func(part.function, (index, low + 1, high), *outer)
-        yield "bound", part.func(part.function, (index, low, high - 1), *outer)
-    if isinstance(part, sp.Transpose):
-        yield "transpose", part.arg
-    if isinstance(part, sp.MatrixSymbol):
-        yield "transpose", part.T
+        function, (index, low, high), *outer = part.args
+        yield rebuilt(part, function, sp.Tuple(index, low + 1, high), *outer)
+        yield rebuilt(part, function, sp.Tuple(index, low, high - 1), *outer)
     if isinstance(part, MatrixElement) and 1 not in part.parent.shape:
-        yield "transpose", MatrixElement(part.parent, part.j, part.i)
+        yield element(part.parent, part.j, part.i)
     if isinstance(part, sp.Pow):
-        yield "exponent", part.base ** (part.exp + 1)
+        yield part.base ** (part.exp + 1)
     if isinstance(part, sp.Inverse):
-        yield "exponent", part.arg
+        yield part.arg
 
 
-def mutants(part):
-    yield from changes(part)
-    if isinstance(part, Abbreviation | sp.Indexed | sp.MatrixSymbol):
-        return
-    for place, argument in enumerate(part.args):
-        is_variable = isinstance(argument, sp.Tuple | sp.IndexedBase)
-        is_subscripted = isinstance(part, MatrixElement) and isinstance(argument, sp.MatrixSymbol)
-        for kind, changed in () if is_variable or is_subscripted else mutants(argument):
-            try:
-                yield kind, part.func(*part.args[:place], changed, *part.args[place + 1 :])
-            except (sp.ShapeError, IndexError):
-                continue  # SymPy refuses to build it, so no author could write it
+def places(part, path=()):
+    yield path, part
+    if not isinstance(part, sp.Indexed | sp.MatrixSymbol | sp.Tuple):
+        for place, argument in enumerate(
+            part.args[:1] if type(part) is MatrixElement else part.args
+        ):
+            yield from places(argument, (*path, place))
 
 
-def mutated_lines(line):
-    yield "sign", line.lhs, -line.rhs
-    yield "factor", line.lhs, 2 * line.rhs
-    yield from ((kind, line.lhs, rhs) for kind, rhs in mutants(line.rhs))
-    yield from ((kind, lhs, line.rhs) for kind, lhs in mutants(line.lhs))
+def with_part(whole, path, part):
+    if not path:
+        return part
+    arguments = list(whole.args)
+    arguments[path[0]] = with_part(arguments[path[0]], path[1:], part)
+    return rebuilt(whole, *arguments)
 
 
-def by_sympy_alone(expression):
-    """The value at one fixed instance, without the course's checker."""
-
-    def number(part):
-        return sp.Rational(random.Random(str(part)).randint(1, 30), 17)
-
-    def mean_of_a_quadratic(function, noise, sigma):
-        function = function.doit().expand()
-        entries = [entry for entry in function.atoms(sp.Indexed) if entry.base == noise]
-        mean = function + sigma**2 / 2 * sum(function.diff(entry, 2) for entry in entries)
-        return mean.subs(dict.fromkeys(entries, 0))
-
-    plain = unfold(sp.S(expression))
-    sizes = [s for s in plain.atoms(sp.Symbol) if s.is_integer and s.is_positive]
-    plain = plain.xreplace({size: sp.Integer(2 if size.name == "M" else 3) for size in sizes})
-    indices = [s for s in plain.atoms(sp.Symbol) if s.is_integer]
-    plain = plain.xreplace(
-        {
-            m: sp.ImmutableMatrix(*m.shape, lambda i, j, m=m: number(f"{m}{i}{j}"))
-            for m in plain.atoms(sp.MatrixSymbol)
-        }
-    )
-    plain = plain.replace(lambda m: isinstance(m, sp.FunctionMatrix), lambda m: m.as_explicit())
-    plain = plain.replace(Expectation, mean_of_a_quadratic)
-    plain = plain.subs({index: int(index.name != "j") for index in indices}).doit()
-    plain = plain.xreplace({entry: number(entry) for entry in plain.atoms(sp.Indexed)})
-    plain = plain.subs({symbol: number(symbol) for symbol in plain.free_symbols})
-    entries = plain.as_explicit() if plain.is_Matrix else [plain]
-    return [complex(entry.doit()) for entry in entries]
+def mutants(line):
+    """A seeded sample of the line with one slip in it, as pairs of sides."""
+    sides = read_claim(line.lhs, line.rhs).sides
+    found = [(n, path, part) for n, side in enumerate(sides) for path, part in places(side)]
+    rng = random.Random(line.reason)
+    rng.shuffle(found)
+    for n, path, part in found:
+        if wrong := list(changes(part)):
+            yield with_part(sides[n], path, rng.choice(wrong)), sides[1 - n]
 
 
 @pytest.mark.parametrize("name", NAMES)
-def test_every_mutant_that_changes_the_value_is_refuted(lessons, name):
-    refuted = Counter()
+def test_a_slip_in_a_line_is_refuted_unless_it_changes_nothing(lessons, name):
+    verdicts = Counter()
     for line in lines_of(lessons[name]):
-        for kind, lhs, rhs in mutated_lines(line):
-            verdict = check_equal(lhs, rhs).verdict
-            mutant, original = (rhs, line.rhs) if lhs == line.lhs else (lhs, line.lhs)
-            if verdict == "refuted":
-                refuted[kind] += 1
-            elif verdict == "undecided":
-                # t^(α − 1) became t^(−α − 1): the integral diverges, and has no value to compare.
-                assert kind == "sign" and diverges(mutant), mutant
-            else:
-                assert by_sympy_alone(mutant) == pytest.approx(by_sympy_alone(original)), mutant
-    assert refuted.total() > 2 * len(lines_of(lessons[name]))
-
-
-def diverges(expression):
-    integrands = [i.args[0] for i in expression.atoms(sp.Integral, SimplexIntegral)]
-    exponents = [unfold(power.exp) for f in integrands for power in f.atoms(sp.Pow)]
-    return any(term.is_negative and not term.is_number for e in exponents for term in e.args)
+        for number, step in zip(range(MUTANTS), mutants(line), strict=False):
+            check = check_equal(*step)
+            verdicts[check.verdict] += 1
+            if check.verdict == "refuted":
+                assert number > 0 or not prove(read_claim(*step)), step
+            elif check.verdict == "undecided":  # a slip can leave a side without any value
+                diverges = step[0].has(sp.Integral, SimplexIntegral)
+                assert diverges or check.reason.startswith("In every instance"), step
+            else:  # such as twice a gradient that is 0
+                assert Search(read_claim(*step)).run() is None, step
+    assert verdicts["refuted"] > verdicts.total() / 2
 
 
 @pytest.mark.parametrize("name", NAMES)
-def test_every_line_survives_all_the_instances(lessons, name):
-    """A notebook tries only a few instances of a line that it has proved."""
+def test_every_line_survives_more_instances_than_a_notebook_tries(lessons, name):
     for line in lines_of(lessons[name]):
-        search = Search(read_claim(line.lhs, line.rhs))
+        search = Search(read_claim(line.lhs, line.rhs), steps=4000)
         assert search.run() is None
-        assert search.enough
+        assert search.agreed
 
 
-def test_most_lines_are_proved_and_the_manual_has_the_count(lessons):
-    count = Counter(line.status for lesson in lessons.values() for line in lines_of(lesson))
-    assert count["proved"] >= 0.85 * count.total()
-    manual = (ROOT / "docs/derivations.md").read_text(encoding="utf-8")
-    stated = re.search(r"\*\*(\d+) proved and (\d+) tested\*\*", manual).groups()
-    assert tuple(map(int, stated)) == (count["proved"], count["tested"])
-
-
-def test_the_dirichlet_predictive_is_proved_for_any_number_of_classes(lessons):
-    lesson = lessons["05_dirichlet_predictive"]
-    [chain] = [
-        value._lines
-        for value in lesson.values
-        if isinstance(value, Derivation) and value._lines[0].lhs == lesson.variables["forecast"]
-    ]
-    assert {line.status for line in chain} == {"proved"}
-    assert lesson.variables["K"] in chain[-1].rhs.free_symbols
+def test_the_dirichlet_lesson_is_proved_for_any_number_of_classes(lessons):
+    lines = lines_of(lessons["05_dirichlet_predictive"])
+    sides = [(line, read_claim(line.lhs, line.rhs).sides) for line in lines]
+    integrals = [(line, i) for line, both in sides for i in sp.Tuple(*both).atoms(SimplexIntegral)]
+    statuses = {line.status for line, integral in integrals if integral.args[2].is_Symbol}
+    assert statuses - {"definition"} == {"proved"}

@@ -23,6 +23,22 @@ def test_a_false_line_stops_with_its_number_and_a_counterexample():
         derive((a + b) ** 2, (a**2 + 2 * a * b + b**2, "expand"), (a**2 + b**2, "oops"))
 
 
+def test_a_false_line_is_typeset_after_those_that_held_and_has_no_traceback(monkeypatch):
+    shown = []
+    monkeypatch.setattr("IPython.display.display", lambda bundle, raw: shown.append(bundle))
+    with pytest.raises(DerivationError) as caught:
+        derive(
+            (a + b) ** 2, (a**2 + 2 * a * b + b**2, "expand"), (a**2 + b**2, "oops"), (0, "later")
+        )
+    [message] = caught.value._render_traceback_()
+    assert message.startswith("DerivationError: Line 2")
+    held, failed = shown[0]["text/latex"].split(r"\neq")
+    assert "expand" in held
+    assert "oops" in failed
+    assert "With" in failed
+    assert "later" not in failed
+
+
 def test_an_undecided_line_stops_too():
     with pytest.raises(DerivationError, match=r"undecided.*decimal"):
         derive(a / 2, (0.5 * a, "halve"))
@@ -96,6 +112,8 @@ def test_evaluate_names_what_is_missing(values, cause):
 def test_the_beta_rule_holds_for_fractional_exponents():
     """Nested integrals are tried on whole exponents only, which can hide a wrong factor."""
     t, u = sp.symbols("t u", positive=True)
-    rule = definite(t ** (a - 1) * (u - t) ** (b - 1), t, sp.S.Zero, u).subs({a: 0.3, b: 2.6, u: 0.7})
+    rule = definite(t ** (a - 1) * (u - t) ** (b - 1), t, sp.S.Zero, u).subs(
+        {a: 0.3, b: 2.6, u: 0.7}
+    )
     area, _ = integrate.quad(lambda _: 1, 0, 0.7, weight="alg", wvar=(0.3 - 1, 2.6 - 1))
     assert float(rule) == pytest.approx(area, rel=1e-10)

@@ -1,5 +1,7 @@
 """Steps as a student types them, and as a teacher tries them next. Each one is proved."""
 
+from itertools import pairwise
+
 import pytest
 
 from helpers.symbolic import check_equal, declare, read_math
@@ -156,7 +158,7 @@ def test_each_step_is_proved_and_a_slip_refuted(name):
     scope, *typed = CHAINS[name]
     known = declare(scope)
     lines = [read_math(line, known) for line in typed]
-    for before, after in zip(lines, lines[1:], strict=False):
+    for before, after in pairwise(lines):
         assert check_equal(before, after).verdict == "proved"
     if lines[-1] != 0:
         assert check_equal(lines[-2], -lines[-1]).verdict == "refuted"

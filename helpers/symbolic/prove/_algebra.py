@@ -151,10 +151,12 @@ def power(base: sp.Expr, exponent: sp.Expr, budget: Budget) -> sp.Expr:
     if exponent.is_Integer and base.is_Add and exponent > 0:
         return multiply_out(base**exponent, budget)
     parts = (common_factor if exponent.is_Integer else signed_factors)(base, budget)
-    if not exponent.is_Integer:
-        unsplit = sp.Mul(*(part for part in parts if not is_positive(part)))
-        parts = [unsplit, *(part for part in parts if is_positive(part))]
-    return multiply_out(sp.Mul(*(part**exponent for part in parts)), budget)
+    if exponent.is_Integer:
+        return multiply_out(sp.Mul(*(part**exponent for part in parts)), budget)
+    pairs = [part.as_base_exp() for part in parts]
+    split = [(b, e) for b, e in pairs if is_positive(b) and e.is_real]
+    unsplit = sp.Mul(*(b**e for b, e in pairs if (b, e) not in split))
+    return multiply_out(sp.Mul(unsplit**exponent, *(b ** (e * exponent) for b, e in split)), budget)
 
 
 def gamma_recurrence(argument: sp.Expr, budget: Budget) -> sp.Expr:

@@ -7,12 +7,11 @@ as a Lagrangian needs, and Σθₖ = 1 is used only on the result.
 from collections.abc import Iterator
 
 import sympy as sp
-from sympy.matrices.expressions.matexpr import MatrixElement
 
 from .._budget import GiveUp
 from .._claim import Ranges
 from .._domains import Binary, Chance, PositiveDefinite, Simplex, array_of, domain_of
-from .._notation import Expectation, SimplexIntegral
+from .._notation import Expectation, SimplexIntegral, element
 from . import _integrals as table
 from ._algebra import is_positive, terms
 from ._chains import Matrices
@@ -90,7 +89,7 @@ def _put_back(rules: Rewriter, form: sp.Expr, free: sp.Basic, value: sp.Expr) ->
     array = Matrices(rules).array(free)
     entries = (entry for entry in form.atoms(sp.Indexed) if entry.base == array)
     return rules.normal(
-        form.xreplace({e: MatrixElement(value, *(i - 1 for i in e.indices)) for e in entries})
+        form.xreplace({e: element(value, *(i - 1 for i in e.indices)) for e in entries})
     )
 
 
@@ -113,15 +112,10 @@ def at_point(rules: Rewriter, written: sp.Subs) -> sp.Expr:
     function, moves = written.expr, []
     require_visible(function, *written.variables)
     for variable, at in zip(written.variables, written.point, strict=True):
-        if variable.is_Matrix:
-            if not isinstance(variable, sp.MatrixSymbol) or at.shape != variable.shape:
-                raise GiveUp("the shapes differ")
-            new = _unconstrained(rules, variable)
-        else:
-            at = rules.normal(at)
-            whole = at.is_integer and variable.is_integer
-            facts = {"real": at.is_real, "positive": is_positive(at), "integer": whole}
-            new = sp.Symbol(rules.name(), **{fact: True for fact in facts if facts[fact]})
+        at = rules.normal(at)
+        whole = at.is_integer and variable.is_integer
+        facts = {"real": at.is_real, "positive": is_positive(at), "integer": whole}
+        new = sp.Symbol(rules.name(), **{fact: True for fact in facts if facts[fact]})
         moves.append((variable, new, at))
     entries = [move for move in moves if array_of(move[0]) != move[0]]
     function = substitute(function, {old: new for old, new, _ in moves if array_of(old) == old})

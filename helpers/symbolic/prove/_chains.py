@@ -11,11 +11,11 @@ from math import prod
 
 import sympy as sp
 from sympy.matrices.expressions.applyfunc import ElementwiseApplyFunction
-from sympy.matrices.expressions.matexpr import MatrixElement
 
 from .._budget import GiveUp
 from .._claim import Ranges
 from .._domains import Binary, domain_of
+from .._notation import element
 from ._algebra import factors, terms
 from ._matrices import Factor, Inverted, Products, Word, Words, is_definite, require_visible
 from ._rewriter import substitute
@@ -94,11 +94,11 @@ class Matrices(Products):
             case sp.FunctionMatrix(lamda=sp.Lambda(variables=(a, b), expr=entry)):
                 return substitute(entry, {a: row - 1, b: column - 1})
             case sp.HadamardProduct():
-                return prod(MatrixElement(part, row - 1, column - 1) for part in factor.args)
+                return prod(element(part, row - 1, column - 1) for part in factor.args)
             case ElementwiseApplyFunction(function=sp.Lambda(variables=(a,), expr=entry)):
-                return substitute(entry, {a: MatrixElement(factor.expr, row - 1, column - 1)})
+                return substitute(entry, {a: element(factor.expr, row - 1, column - 1)})
             case sp.DiagMatrix() if factor.args[0].cols == 1:
-                return sp.KroneckerDelta(row, column) * MatrixElement(factor.args[0], row - 1, 0)
+                return sp.KroneckerDelta(row, column) * element(factor.args[0], row - 1, 0)
             case sp.OneMatrix():
                 return sp.S.One
             case sp.MatrixBase():

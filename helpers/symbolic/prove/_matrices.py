@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from functools import reduce
 
 import sympy as sp
-from sympy.matrices.expressions.matexpr import MatrixElement
 
 from .._budget import GiveUp
 from .._domains import PositiveDefinite, array_of
+from .._notation import element
 from ._algebra import is_positive
 from ._rewriter import Rewriter
 
@@ -81,7 +81,7 @@ class Products(ABC):
             case sp.Transpose():
                 return self.transpose(self.expand(matrix.arg, hidden))
             case sp.MatPow() if matrix.exp.is_Integer and matrix.shape == (1, 1):
-                return {(): MatrixElement(matrix.base, 0, 0) ** matrix.exp}
+                return {(): element(matrix.base, 0, 0) ** matrix.exp}
             case sp.MatPow() if matrix.exp.is_Integer:
                 self.rules.budget.spend(int(matrix.exp) ** 2)
                 if matrix.exp < 0:

@@ -10,7 +10,7 @@ from sympy.matrices.expressions.matexpr import MatrixElement
 from .._budget import REFUSALS, GiveUp
 from .._claim import Claim
 from .._domains import Binary, Simplex, domain_of
-from .._notation import Expectation, SimplexIntegral
+from .._notation import Expectation, SimplexIntegral, element
 from . import _algebra as algebra
 from . import _calculus as calculus
 from . import _chains as chains
@@ -49,8 +49,7 @@ class Prover(Rewriter):
         position = self.generic("row", rows) - 1, self.generic("column", columns) - 1
         # Each side on its own, so that a part without a rule cannot cancel unseen.
         left, right = (
-            self.normal(MatrixElement(side, *position) if side.is_Matrix else side)
-            for side in (lhs, rhs)
+            self.normal(element(side, *position) if side.is_Matrix else side) for side in (lhs, rhs)
         )
         return left - right
 
@@ -160,9 +159,7 @@ class Prover(Rewriter):
                 return normal(chains.Matrices(self).entry(part.parent, part.i + 1, part.j + 1))
             case sp.Trace(arg=matrix):
                 i = sp.Dummy(integer=True)
-                return normal(
-                    Total(MatrixElement(matrix, i - 1, i - 1), sp.Tuple(i, 1, matrix.rows))
-                )
+                return normal(Total(element(matrix, i - 1, i - 1), sp.Tuple(i, 1, matrix.rows)))
             case sp.Determinant():
                 return normal(chains.Matrices(self).determinant(part.arg))
             case _ if isinstance(part, _KEPT):
@@ -183,7 +180,7 @@ class Prover(Rewriter):
         for delta in factors(term):
             if isinstance(delta, sp.KroneckerDelta):
                 i, j = delta.args if delta.args[0].is_Symbol else delta.args[::-1]
-                whole = i.is_Symbol and i.is_integer and j.as_coeff_Add()[1].is_Symbol
+                whole = i.is_Symbol and i.is_integer and j.as_coeff_Add()[1].is_Atom
                 if whole and not j.has(i) and (rest := term / delta).has(i):
                     return self.normal(delta * rest.xreplace({i: j}))
         return term

@@ -94,6 +94,8 @@ def substitute(part: sp.Basic, values: Mapping[sp.Basic, sp.Expr]) -> sp.Expr:
         for variable in [part.args[1]] if isinstance(part, Expectation) else part.variables:
             inside = _entering(variable, inside)
     arguments = [substitute(a, inside if n < 2 else values) for n, a in enumerate(part.args)]
+    if isinstance(part, sp.Pow | sp.exp | sp.log):  # slow to evaluate, and the rules come next
+        return part.func(*arguments, evaluate=False)
     return rebuilt(part, *arguments)
 
 

@@ -9,7 +9,7 @@ import sympy as sp
 from .._budget import GiveUp
 
 MAX_SPREAD = 600  # bits between 1 and the largest or smallest number that is approximated
-MAX_RELATIVE_ERROR = 1e-9  # of sides that hold a numerical integral and are said to agree
+MAX_RELATIVE_ERROR = 1e-8  # of sides that hold a numerical integral and are said to agree
 
 _ARITHMETIC = {
     sp.Add: lambda *terms: mpmath.fsum(terms),

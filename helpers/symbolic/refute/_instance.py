@@ -17,7 +17,7 @@ from sympy.matrices.expressions.matexpr import MatrixElement
 
 from .._budget import Budget, GiveUp
 from .._domains import Simplex, array_of, domain_of
-from .._notation import Expectation, SimplexIntegral, rebuilt
+from .._notation import Expectation, SimplexIntegral, element, rebuilt
 from . import _tables as tables
 from ._quadrature import degree, exact_integral, numerical_integral
 from ._tables import Misfit, Table, Undefined
@@ -104,7 +104,9 @@ class Instance:
             case sp.Derivative():
                 return self._derivative(part, bound)
             case sp.Subs():
-                return self.value(part.expr, {**bound, **dict(self._point(part, bound))})
+                point = zip(part.variables, part.point, strict=True)
+                moved = {self._variable(v, bound): self._number(at, bound) for v, at in point}
+                return self.value(part.expr, {**bound, **moved})
             case sp.Integral():
                 return self._integral(part.function, part.limits, bound)
             case SimplexIntegral():
@@ -137,8 +139,10 @@ class Instance:
                 base, exponent = arguments
                 numerator = exponent.p if exponent.is_Rational else _magnitude(exponent)
                 effort = 1 if exponent.is_Integer else 8  # SymPy factorises what is under a root
-                if abs(numerator) * max(_bits(base) * effort, 8) > MAX_BITS:
+                bits = abs(numerator) * max(_bits(base) * effort, 8)
+                if bits > MAX_BITS:
                     raise GiveUp("its numbers grow too large")
+                self.budget.spend(int(bits) // 16)
                 return base**exponent
             case AppliedUndef():
                 return self._look_up(part.func(*sp.symbols(f"u:{len(arguments)}")), {})(*arguments)
@@ -233,16 +237,6 @@ class Instance:
             yield symbols
         finally:
             self._open -= count
-
-    def _point(self, subs: sp.Subs, bound: Bound) -> Iterator[tuple[sp.Expr, sp.Expr]]:
-        for variable, at in zip(subs.variables, subs.point, strict=True):
-            if not variable.is_Matrix:
-                yield self._variable(variable, bound), self._number(at, bound)
-            elif not at.is_Matrix or at.shape != variable.shape:
-                raise GiveUp(f"the value for {variable} has another shape")
-            else:
-                for position, entry in np.ndenumerate(self.value(at, bound)):
-                    yield _entry(variable, *position), entry
 
     def _loop(self, loop: sp.Sum | sp.Product, bound: Bound) -> Any:
         *inner, (index, low, high) = loop.limits
@@ -344,7 +338,7 @@ def _open_symbol(depth: int) -> sp.Dummy:
 
 @lru_cache(maxsize=4096)
 def _entry(array: sp.IndexedBase | sp.MatrixSymbol, *position: int) -> sp.Expr:
-    return MatrixElement(array, *position) if array.is_Matrix else array[position]
+    return element(array, *position) if array.is_Matrix else array[position]
 
 
 @lru_cache(maxsize=4096)

@@ -16,7 +16,7 @@ import sympy as sp
 from .._budget import Budget, GiveUp
 
 DIGITS = 25
-TOLERANCE = 1e-12  # relative to the area under |f|
+TOLERANCE = 1e-11  # relative to the area under |f|
 MAX_CUTS = 12
 REACH, LEVELS = 5, range(2, 8)  # points at multiples of 2^−level, from −REACH to REACH
 

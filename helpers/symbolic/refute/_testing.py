@@ -21,25 +21,30 @@ from ._instance import Instance
 from ._tables import Misfit, Undefined
 
 ENOUGH = 3  # agreeing instances
-STEPS, QUICK_STEPS = 40_000, 150
+STEPS = 40_000
+QUICK_STEPS, SLOW_STEPS = 150, 1000  # before a proof is tried: with enough instances, and with one
 # Large sizes and landmarks are a bonus for cheap steps, and not worth a long wait.
-STEPS_AT_LARGE_SIZES, STEPS_AT_LANDMARKS = 2500, 6000
+STEPS_AT_LARGE_SIZES, LANDMARKS_SHARE = 2500, 6
+
+_NO_VALUE = Undefined("a part has no value")
 
 
 class Search:
     """The instances of one equation. A second `run` goes on where the first one stopped."""
 
-    def __init__(self, claim: Claim) -> None:
+    def __init__(self, claim: Claim, steps: int = STEPS) -> None:
         self.claim = claim
         self.agreed: list[tuple[sp.Integer, ...]] = []  # the sizes of each agreeing instance
         self.obstacle: GiveUp | None = None  # why an instance was passed over
         self.provisos: set[str] = set()  # what the claim was narrowed to by passing them over
-        self._budget = Budget(STEPS)
+        self._steps, self._budget = steps, Budget(steps)
         self._exhausted = False  # a step between plain numbers has only one instance
         self._varies = sp.Tuple(*claim.sides).has(AppliedUndef, Expectation)
         self._trials = chain(
             _budgeted(claim, trials(claim), self._budget),
-            _budgeted(claim, landmark_trials(claim), Budget(STEPS_AT_LANDMARKS), counts=False),
+            _budgeted(
+                claim, landmark_trials(claim), Budget(steps // LANDMARKS_SHARE), counts=False
+            ),
         )
 
     def run(self, thorough: bool = True) -> Counterexample | None:
@@ -54,10 +59,10 @@ class Search:
                     self.agreed.append(tuple(trial.sizes.values()))
             except (GiveUp, *REFUSALS) as reason:
                 if counts and (self.obstacle is None or isinstance(self.obstacle, Undefined)):
-                    known = isinstance(reason, GiveUp)
-                    self.obstacle = reason if known else Undefined("a part has no value")  # type: ignore[assignment]
-            enough = len(self.agreed) >= ENOUGH and STEPS - self._budget.steps > QUICK_STEPS
-            if not thorough and (enough or not counts):
+                    self.obstacle = reason if isinstance(reason, GiveUp) else _NO_VALUE
+            patience = QUICK_STEPS if len(self.agreed) >= ENOUGH else SLOW_STEPS
+            seen_enough = self.agreed and self._steps - self._budget.steps > patience
+            if not thorough and (seen_enough or not counts):
                 break
         return None
 
