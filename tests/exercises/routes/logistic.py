@@ -34,7 +34,7 @@ SLIPS = {
     ],
     "classifier_gradient": [
         ("d ell / d w = X^T (p - y)", "sign"),
-        ("d ell / d w_k = sum_i (y_i - p_i)", "✗"),
+        ("d ell / d w_k = sum_i (y_i - p_i)", "Line 1 does not hold"),
         ("d ell / d w = (y - p)^T X", "row"),
     ],
     "classifier_gradient_with_prior": [
@@ -44,17 +44,17 @@ SLIPS = {
     ],
     "coin_chance": [
         ("d ell / d p = sum_i (y_i/p + (1 - y_i)/(1 - p)) = 0", "sign"),
-        ("d ell / d p = (sum_i y_i)/p - (1 - sum_i y_i)/(1 - p) = 0\n=> p = sum_i y_i", "✗"),
+        ("d ell / d p = (sum_i y_i)/p - (1 - sum_i y_i)/(1 - p) = 0", "factor of N"),
         ("sum_i (y_i/p - (1 - y_i)/(1 - p)) = 0\n=> p = N / sum_i y_i", "upside down"),
     ],
     "log_odds": [
         ("log(p / (1 - p)) = log(exp(-z))\n= -z", "sign"),
-        ("log(p / (1 - p)) = (log p) / log(1 - p)", "✗"),
+        ("log(p / (1 - p)) = (log p) / log(1 - p)", "Line 1 does not hold"),
         ("log(p / (1 - p)) = log p - log(1 - p)", "logarithm"),
     ],
     "poisson_regression_slope": [
-        ("d ell / d w = sum_i (y_i x_i - exp(w x_i))", "✗"),
-        ("d ell / d w = sum_i (y_i / lambda_i - 1)", "✗"),
+        ("d ell / d w = sum_i (y_i x_i - exp(w x_i))", "Line 1 does not hold"),
+        ("d ell / d w = sum_i (y_i / lambda_i - 1)", "Line 1 does not hold"),
         ("d ell / d w = sum_i (y_i + lambda_i) x_i", "sign"),
     ],
 }
