@@ -16,6 +16,7 @@ _ADVICE = dict.fromkeys(["<", ">", "<=", ">=", "≈", "~", "∈"], _ONLY_EQUATIO
     "≠": "≠ is not checked. To set something to zero, write = 0.",
     "..": "Dots cannot be checked. Write a sum or a product, such as sum_i x_i.",
     ",": "A comma cannot stand here. Give each equation a line, and write decimals as 0.5.",
+    ";": "A semicolon cannot stand here. Give each equation a line of its own.",
     ":=": "A definition has one name on its left, and a line of its own.",
     "=": "An equals sign cannot stand here. Limits are written as in sum_{i=1}^N.",
     "%": "% has no meaning here. Start a comment with #.",
