@@ -64,6 +64,11 @@ CASES = {
         "d ell/d mu = 0 | mu = xbar | d ell/d sigma = 0 | sigma^2 = 1/N sum_i (x_i - xbar)^2",
         "✓✓",
     ),
+    "a slip after a matrix was solved for": (
+        LINE,
+        "X'(y - Xw) = 0 | w = (X'X)^-1 X'y | d f/d w = X'y",
+        "✓✗",
+    ),
     "a constant": (RATE, "N log(2 lambda) = N log lambda + const | = log lambda + const", "✓✗"),
     "a ratio": (RATE, "prod_i 2 lambda ∝ lambda^N | ∝ lambda", "✓✗"),
     "a negative ratio": (RATE, "lambda ∝ -lambda", "✗"),

@@ -155,18 +155,16 @@ def _with_results(
     used = {name: value for name, value in results.items() if plain.has(name)}
     if not used:
         return None
-    # A slope is taken first, and the result is put in afterwards.
     values = {name: unfold(value) for name, value in used.items()}
-    point = [(name, value) for name, value in values.items() if name.is_symbol]
-    finding = _safely(
-        judge,
-        [
-            sp.Subs(side, *zip(*point, strict=True))
-            if point and side.has(sp.Derivative)
-            else side.subs(values)
-            for side in plain
-        ],
-    )
+
+    def filled(side: sp.Expr) -> sp.Expr:
+        """A slope is taken first, and the result is put in afterwards."""
+        if not side.has(sp.Derivative):
+            return side.subs(values)
+        numbers = [name for name in values if isinstance(name, sp.Symbol)]
+        return sp.Subs(side, numbers, [values[name] for name in numbers]) if numbers else side
+
+    finding = _safely(lambda *sides: judge(*map(filled, sides)), plain.args)
     conditions = (Condition((name, " = ", value)) for name, value in used.items())
     return replace(finding, conditions=(*finding.conditions, *conditions))
 
