@@ -1,5 +1,6 @@
 """The conditions that a verdict rests on, in the words and symbols of the step itself."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
@@ -31,11 +32,17 @@ class Condition:
     parts: Words
 
     def __str__(self) -> str:
-        return "".join(map(str, self.parts))
+        return "".join(part if isinstance(part, str) else _plain(part) for part in self.parts)
 
     @property
     def latex(self) -> str:
         return " ".join(text(p) if isinstance(p, str) else textbook(p) for p in self.parts)
+
+
+def _plain(part: sp.Basic) -> str:
+    r"""Names are LaTeX, so \hat{\mu} becomes mu_hat and \alpha_{0} becomes alpha_0."""
+    accented = re.sub(r"\\(hat|bar|tilde)\s*\{?\\?([A-Za-z]+)\}?", r"\2_\1", str(part))
+    return re.sub(r"\\math[a-z]+|[\\{}]", "", accented)
 
 
 def conditions_of(claim: Claim, *written: sp.Expr) -> list[Condition]:
@@ -109,7 +116,7 @@ def _on_operations(parts: list[sp.Basic]) -> Iterator[Words]:
             match part.base.args:
                 case (left, right) if part.base.is_MatMul and right.is_Matrix and left == right.T:
                     yield right, " has full column rank"
-                case _ if domain_of(part.base) is not PositiveDefinite:
+                case _ if not _is_definite(unfold(part.base)):
                     yield part.base, " is invertible"
         elif not never_zero(part.base):
             short = len(str(part.base)) <= LONG_DENOMINATOR
@@ -128,15 +135,47 @@ def is_positive(value: sp.Expr) -> bool:
     return bool(_by_signs(unfold(value)).is_positive)
 
 
+def _is_definite(matrix: sp.Expr, strictly: bool = True) -> bool:
+    """Such as σ²S, or XᵀX + λI. Unless `strictly`, semidefinite will do."""
+    if isinstance(matrix, sp.MatAdd):
+        terms = matrix.args
+        return all(_is_definite(t, False) for t in terms) and any(
+            _is_definite(t, strictly) for t in terms
+        )
+    if isinstance(matrix, sp.MatMul):
+        numbers = [factor for factor in matrix.args if not factor.is_Matrix]
+        match [factor for factor in matrix.args if factor.is_Matrix]:
+            case [only]:
+                return is_positive(sp.Mul(*numbers)) and _is_definite(only, strictly)
+            case [left, right] if left == sp.Transpose(right) and not strictly:
+                return is_positive(sp.Mul(*numbers))
+    if isinstance(matrix, sp.Inverse):
+        return _is_definite(matrix.arg)
+    return isinstance(matrix, sp.Identity | PositiveDefinite)
+
+
+def _runs_upwards(limit: sp.Tuple) -> bool:
+    return len(limit) == 3 and bool((limit[2] - limit[1]).is_extended_positive)
+
+
 def _by_signs(part: sp.Basic) -> sp.Expr:
     """The expression with only the sign kept of each part that SymPy cannot reason about."""
     if domain_of(part) in (Chance, Simplex):
         return 1 / (1 + sp.Dummy(positive=True))
     if isinstance(part, sp.Sum | sp.Product | sp.Integral | SimplexIntegral):
         body = _by_signs(part.args[0])
-        return sp.Dummy(real=True, positive=body.is_positive or None)
+        signs = ["positive", "nonnegative"]
+        if isinstance(part, sp.Sum):
+            signs += ["negative", "nonpositive"]
+        elif isinstance(part, sp.Integral) and not all(map(_runs_upwards, part.limits)):
+            signs = []
+        return sp.Dummy(**{next((s for s in signs if getattr(body, f"is_{s}")), "real"): True})
+    if isinstance(part, sp.log):
+        above_one = (_by_signs(part.args[0]) - 1).as_numer_denom()
+        sign = above_one[0] / above_one[1]
+        return sign if sign.is_nonzero and is_positive(part.args[0]) else sp.Dummy(real=True)
     if isinstance(part, sp.Determinant | sp.Trace | MatrixElement):
-        definite = not isinstance(part, MatrixElement) and domain_of(part.arg) is PositiveDefinite
+        definite = not isinstance(part, MatrixElement) and _is_definite(part.arg)
         return sp.Dummy(real=True, positive=definite or None)
     if isinstance(part, sp.Symbol | sp.Indexed):
         return part if array_of(part).is_real is not None else sp.Dummy(real=True)

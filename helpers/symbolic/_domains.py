@@ -88,12 +88,16 @@ def twin(variable: sp.Basic) -> sp.Basic:
 
 def allows(variable: sp.Basic, number: sp.Expr | int) -> bool:
     """Whether a variable, or an entry of it, can take a value. A matrix may be given whole."""
-    number, domain = sp.sympify(number, strict=True), domain_of(variable)
+    return _allows(variable, sp.sympify(number, strict=True))
+
+
+def _allows(variable: sp.Basic, number: sp.Expr) -> bool:
+    domain = domain_of(variable)
     if isinstance(number, sp.MatrixBase):
         if domain is PositiveDefinite:
             return bool(number.is_symmetric() and number.is_positive_definite)
         return all(allows(variable, entry) for entry in number) and (
-            domain is not Simplex or (sum(number) - 1).is_zero is not False
+            domain is not Simplex or (sp.Add(*number) - 1).is_zero is not False
         )
     whole = array_of(variable)
     facts = {"real": True} if whole.is_Matrix else {"real": True, **whole.assumptions0}
@@ -104,7 +108,7 @@ def allows(variable: sp.Basic, number: sp.Expr | int) -> bool:
     if domain is Binary:
         return number in (0, 1)
     if domain is Simplex and number == 1:
-        return whole.shape[0] == 1
+        return bool(whole.shape[0] == 1)
     return domain not in (Chance, Simplex) or (1 - number).is_positive is not False
 
 

@@ -13,6 +13,7 @@ from helpers.symbolic import (
     SimplexIntegral,
     binary,
     check_equal,
+    define,
     positive_definite,
     probability,
     scalar,
@@ -169,6 +170,22 @@ def test_a_verdict_shows_what_it_rests_on(lhs, rhs, condition):
     check = check_equal(lhs, rhs)
     assert check
     assert condition in map(str, check.conditions)
+
+
+@pytest.mark.parametrize(
+    "never_zero",
+    [s + Sum(y[i], rows), Sum(log(theta[k]), classes), sp.Determinant(A.T * A + s * S)],
+)
+def test_a_denominator_that_cannot_be_zero_needs_no_condition(never_zero):
+    check = check_equal((t + 1) / never_zero, t / never_zero + 1 / never_zero)
+    assert check
+    assert "≠" not in repr(check)
+    assert "denominator" not in repr(check)
+
+
+def test_a_condition_in_plain_text_holds_no_latex():
+    name = define(r"\hat{\mu}_{0}", total)
+    assert "mu_hat_0 ≠ 0" in repr(check_equal(total / name, 1))
 
 
 def test_a_counterexample_is_data_that_gives_both_sides():

@@ -4,6 +4,7 @@ from abc import ABC, abstractmethod
 from collections import defaultdict
 from dataclasses import dataclass
 from functools import reduce
+from typing import TypeAlias
 
 import sympy as sp
 
@@ -22,7 +23,7 @@ class Inverted:
     shape: tuple[sp.Expr, sp.Expr]
 
 
-Factor = sp.MatrixExpr | Inverted
+Factor: TypeAlias = sp.MatrixExpr | Inverted
 Word = tuple[Factor, ...]  # a product of matrices; the empty one is I
 Words = dict[Word, sp.Expr]  # a sum of products, with their coefficients
 Terms = tuple[tuple[Word, sp.Expr], ...]
@@ -76,7 +77,9 @@ class Products(ABC):
                     [t for m in matrix.args for t in self.expand(m, hidden).items()]
                 )
             case sp.MatMul():
-                parts = [self.expand(m, hidden) if m.is_Matrix else {(): m} for m in matrix.args]
+                parts: list[Words] = [
+                    self.expand(m, hidden) if m.is_Matrix else {(): m} for m in matrix.args
+                ]
                 return reduce(self._times, parts)
             case sp.Transpose():
                 return self.transpose(self.expand(matrix.arg, hidden))

@@ -71,8 +71,8 @@ class Trial:
         if domain is Simplex:
             classes = range(1, int(array.shape[0].xreplace(self.sizes)) + 1)
             pool = _WIDE[:3] + _SMALL if self.pool is _WIDE else _SMALL
-            weights = {(k,): self._pick(pool, array.name, k) for k in classes}
-            return weights[position] / sum(weights.values())
+            weights = {k: self._pick(pool, array.name, k) for k in classes}
+            return weights[position[0]] / sum(weights.values())
         if domain is PositiveDefinite:  # LLᵀ, for a triangular L with a positive diagonal
             return sum(
                 sp.prod(
