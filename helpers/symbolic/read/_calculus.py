@@ -14,13 +14,29 @@ if TYPE_CHECKING:
 
 def loop(parser: "Parser") -> Node:
     token = parser.take()
-    indices, ends = _loop_limits(parser, token)
+    left_out = _left_out(parser)
+    indices, ends = (left_out[:1], left_out[1:]) if left_out else _loop_limits(parser, token)
     if not parser.starts_factor() and parser.next.text != "-":
         raise ReadError(f"Nothing follows this {LOOPS[token.text]}.", token)
     body, rest = _without_later_loops(parser.factors(), indices)
     for limits in [(index, *ends) for index in reversed(indices)] or [()]:
-        body = Node(LOOPS[token.text], token, (Node("limits", token, limits), body))
+        body = Node(
+            LOOPS[token.text], token, (Node("limits", token, limits, "≠" * bool(left_out)), body)
+        )
     return joined("factors", [bracketed(body), *rest]) if rest else body
+
+
+def _left_out(parser: "Parser") -> list[Node]:
+    """The k and c of _{k ≠ c}."""
+    for sign in (["≠"], ["!", "="]):
+        tokens = [parser.ahead(n) for n in range(5 + len(sign))]
+        mark, opening, index, *between, other, end = tokens
+        is_braced = mark.text == "_" and OPENING.get(opening.text) == end.text
+        is_letters = index.kind == other.kind == "name"
+        if is_braced and is_letters and [token.text for token in between] == sign:
+            parser.position += len(tokens)
+            return [Node("name", token, text=token.text) for token in (index, other)]
+    return []
 
 
 def _loop_limits(parser: "Parser", token: Token) -> tuple[list[Node], list[Node]]:

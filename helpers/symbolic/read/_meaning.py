@@ -13,7 +13,7 @@ from .._latex import textbook
 from .._notation import Abbreviation, SimplexIntegral
 from . import _arithmetic as arithmetic
 from ._built_ins import built_in, entrywise
-from ._functions import Function
+from ._functions import Function, substitute
 from ._limits import MAX_DIGITS, Refused, require_tame
 from ._lookup import Lookup
 from ._names import TAGS
@@ -231,7 +231,7 @@ class Meaning:
         letter = limits.parts[0].text if limits.parts else self._implied_index(node)
         known = self.scope.plain.get((letter, "", ""))
         index = known if self.scope.is_index(letter) else sp.Symbol(letter, integer=True)
-        ends = self.values(limits.parts[1:])
+        ends = [] if limits.text == "≠" else self.values(limits.parts[1:])
         if any(end.is_Matrix or (end.is_integer is False and end.is_finite) for end in ends):
             raise Refused("The limits must be whole numbers.")
         names = self.names
@@ -252,6 +252,8 @@ class Meaning:
                     f"but what it subscripts counts from {first} to {last}."
                 )
         self.shown[limits] = f"_{{{textbook(index)}={textbook(low)}}}^{{{textbook(high)}}}"
+        if limits.text == "≠":
+            return self._all_but_one(node, term, (index, low, high))
         if not term.is_Matrix:
             return (sp.Sum if node.kind == "sum" else sp.Product)(term, (index, low, high))
         if node.kind == "prod" or arithmetic.is_unsized(term):
@@ -259,6 +261,18 @@ class Meaning:
         return AsMatrix(sp.Sum(term, (index, low, high)), *term.shape)
 
     _prod = _sum
+
+    def _all_but_one(self, node: Node, term: sp.Expr, span: tuple[sp.Expr, ...]) -> sp.Expr:
+        """Over k ≠ c: the whole sum less its term c, or the whole product over it."""
+        limits, index = node.parts[0], span[0]
+        other = self.value(limits.parts[1])
+        if term.is_Matrix or other == index or self.scope.ranges.get(other) != span[1:]:
+            raise Refused("To leave a term out, use numbers and another index of the same range.")
+        self.shown[limits] = rf"_{{{textbook(index)} \ne {textbook(other)}}}"
+        left_out = substitute(term, {index: other})
+        if node.kind == "sum":
+            return sp.Sum(term, span) - left_out
+        return sp.Product(term, span) * arithmetic.reciprocal(left_out)
 
     def _implied_index(self, node: Node) -> str:
         """The i of a bare Σ xᵢ."""

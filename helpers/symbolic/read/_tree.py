@@ -23,7 +23,8 @@ class Node:
     function    its arguments; `text` is the built-in's name
     call        a name, perhaps under `prime`s, and its arguments
     entry       a matrix and its subscripts
-    sum, prod   a `limits` (the index, then the ends, as far as they were typed) and the body
+    sum, prod   a `limits` (the index, then the ends, as far as they were typed) and the body;
+                limits whose `text` is ≠ hold the index and the one that is left out
     int         a `limits` and the body
     derivative  a `limits` (the variables) and the body; `text` is "operator" for d/dx …
     minus, over, prime, frac   what one would expect

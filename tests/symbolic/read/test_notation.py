@@ -130,6 +130,14 @@ def test_a_function_of_arrays_takes_them_whole():
     assert read._repr_latex_().count(r"g\left(\alpha + l + 1\right)") == 1
 
 
+def test_a_loop_can_leave_one_term_out():
+    known = [alpha, classes, (j, 1, K), n]
+    assert read_math("sum_{k!=j} alpha_k", known) == sp.Sum(alpha[k], classes) - alpha[j]
+    assert read_math(r"\prod_{k \ne j} alpha_k", known) == sp.Product(alpha[k], classes) / alpha[j]
+    with pytest.raises(ReadError, match="same range"):
+        read_math("sum_{k != n} alpha_k", known)
+
+
 def test_a_hatted_name_that_is_defined_is_not_the_parameter():
     estimate, spread = define(r"\hat{\mu}", total / N), define(r"\hat{\sigma}^2", a)
     known = [mu, sigma, estimate, spread]
