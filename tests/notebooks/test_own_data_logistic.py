@@ -54,12 +54,12 @@ def test_the_student_can_say_which_value_is_the_one(run):
 def test_three_strongly_correlated_inputs_in_very_different_units(run):
     rng = np.random.default_rng(0)
     shared = rng.normal(size=200)
-    inputs = (shared[:, None] + rng.normal(0, 0.02, (200, 3)) + 5) * [1e5, 1, 1e-3]
+    inputs, units = shared[:, None] + rng.normal(5, 0.02, (200, 3)), np.array([1, 1e5, 1, 1e-3])
     sold = (rng.random(200) < expit(shared)).astype(int)
-    columns = dict(zip(["$ to $", "rooms", "tax"], inputs.T, strict=True))
+    columns = dict(zip(["$ to $", "rooms", "tax"], (inputs * units[1:]).T, strict=True))
     lesson, expected = run(columns | {"sold": sold}), oracle(inputs, sold)
-    assert weights(lesson) == pytest.approx(expected.params, rel=1e-5)
-    assert lesson.variables["own_report"]["standard error"] == pytest.approx(expected.bse, rel=1e-5)
+    assert weights(lesson) * units == pytest.approx(expected.params)
+    assert lesson.variables["own_report"]["standard error"] * units == pytest.approx(expected.bse)
     assert f"{np.mean((expected.predict() > 0.5) == sold):.1%}" in lesson.printed
     assert "separable" not in lesson.printed
 
