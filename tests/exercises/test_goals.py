@@ -52,6 +52,7 @@ def test_a_valid_route_passes(problem, text):
         (LOG, "N log lambda - lambda sum x_i = N log lambda - lambda sum x_i", "Start from"),
         (LOG, "log(lambda^2) = 2 log lambda", "does not equal"),
         (POSTERIOR, "= lambda^N exp(-lambda sum x_i) lambda exp(-lambda)", "Go on until"),
+        (Problem("t > 0; L := t^3", "L t", "posterior", "t"), "∝ L t", "Go on until"),
         (ROOT, "x^3 - a x^2 = 0 \n x = a", "does not follow"),
         (SPREAD, "1/s - a/s^3 = 0 \n s = -sqrt(a)", "does not follow"),
         (IMPOSSIBLE, "2 (s + a) = 0 \n s = -a", "not a value"),

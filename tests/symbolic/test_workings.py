@@ -129,6 +129,9 @@ def test_a_step_of_solving_agrees_with_exact_roots():
         (LINE, "d f/d w = -2 (y - Xw)^T X", "a row where a column belongs"),
         (RATE, "sum_i log(lambda x_i) = N log lambda", "+ const"),
         (RATE, "prod_i lambda x_i = lambda^N", "is ∝ meant"),
+        (LINE, "X'X w = X'y => w = X'X X'y", "an inverse"),
+        (LINE, "d f/d w = -2 sum_i (y_i + x_i^T w) x_i", "a sign"),
+        (LINE, "d f/d w_j = -2 sum_i (y_i - x_i^T w) x_i", "is 1 × 1 but the right is"),
         ("A, B are M x M", "(A B)^T = B^T A", "a transpose"),
     ],
 )

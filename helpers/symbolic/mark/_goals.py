@@ -10,7 +10,7 @@ from sympy.matrices.expressions.matexpr import MatrixElement
 from .._claim import read_claim
 from .._conditions import Condition, is_positive
 from .._domains import Chance, Simplex, array_of, domain_of
-from .._notation import Expectation, SimplexIntegral, unfold
+from .._notation import Expectation, Named, SimplexIntegral, unfold
 from ..read import Side
 from ..refute import Kind, carry_over
 from . import _relations as relations
@@ -97,6 +97,13 @@ def _rewritten(question: Question, statements: list[Statement], unknowns: Unknow
     has_form, until = _FORMS[question.goal]
     start = question.start[0].expression
 
+    def is_finished(term: Term) -> bool:
+        # SymPy would collect the powers of θ³ · θ by itself, as it writes their names out.
+        names = (part for part in sp.preorder_traversal(term.value) if isinstance(part, Named))
+        if question.goal == "posterior" and any(name.has(*unknowns) for name in names):
+            return False
+        return has_form(unfold(term.value), unknowns)
+
     def is_the_start(term: Term) -> bool:
         if question.goal == "posterior":
             return bool(relations.proportional(start, term.value, unknowns))
@@ -105,17 +112,13 @@ def _rewritten(question: Question, statements: list[Statement], unknowns: Unknow
         return any(relations.equal(whole, term.value) for whole in _or_an_entry(start, term.value))
 
     ends = [term for s in reversed(statements) for term in (s.terms[-1], s.terms[0])]
-    finished = [term for term in ends if has_form(unfold(term.value), unknowns)]
+    finished = [term for term in ends if is_finished(term)]
     if not any(map(is_the_start, finished)):
         if is_the_start(ends[0]) or not finished:
             return Outcome((f"Go on until {until}. A defined name counts as written out.",))
         return Outcome(("The last line does not equal what the question asks for.",))
-    unfinished = (t for s in statements if s.terms[1:] for t in s.terms if t not in finished)
-    if not any(
-        t.value == start or is_the_start(t)
-        for t in unfinished
-        if not has_form(unfold(t.value), unknowns)
-    ):
+    unfinished = (t for s in statements if s.terms[1:] for t in s.terms if not is_finished(t))
+    if not any(term.value == start or is_the_start(term) for term in unfinished):
         return Outcome(("Start from what the question gives, and show the way to your result.",))
     return Outcome()
 
@@ -146,8 +149,10 @@ def _estimate(question: Equation, statements: list[Statement], marker: Marker) -
         for s in statements
     )  # fmt: skip
     if not any(worked_out or (e in plain and not e.restates(question)) for e in unsolved):
+        has_slope = unfold(sp.Tuple(*question.sides)).has(sp.Derivative)
+        wanted = "has no derivative left" if has_slope else "has its names written out"
         words = "Show the way: before you solve for ", name
-        return Outcome((*words, ", write out an equation for it that has no derivative left."))
+        return Outcome((*words, f", write an equation for it that {wanted}."))
 
     back = relations.follows(
         estimate.sides, question.sides, unknowns, (estimate.place, "the question")

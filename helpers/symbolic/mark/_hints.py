@@ -9,7 +9,7 @@ from sympy.matrices.expressions.matexpr import MatrixElement
 
 from .._budget import REFUSALS, GiveUp
 from .._entries import AsMatrix
-from .._notation import Abbreviation, Expectation
+from .._notation import Abbreviation, Expectation, rebuilt
 from ..refute import Values, differ, value_at
 from ._relations import Finding, Sides
 
@@ -59,6 +59,7 @@ def _candidates(written: Sequence[sp.Expr], values: Values) -> Iterator[tuple[st
         ("Is the fraction upside down?", _upside_down),
         ("Is a transpose missing, or one too many?", _transposed),
         *((f"Is a factor of {n} missing, or one too many?", _scaled(n)) for n in [2, *sizes]),
+        ("Is an inverse missing, or one too many?", _inverted),
         ("Is an exponent wrong?", _other_powers),
     ]
     seen = set()
@@ -77,7 +78,11 @@ def _everywhere(
     if here or in_factors or part.is_Matrix:
         with suppress(*REFUSALS):
             yield from edit(part)
-    if isinstance(part, AsMatrix | sp.Sum | sp.Product | sp.Integral | Expectation):
+    if isinstance(part, AsMatrix) and isinstance(total := part.written, sp.Sum):
+        for term in _everywhere(total.function, edit, in_factors):
+            if term.is_Matrix and term.shape == part.shape:
+                yield AsMatrix(rebuilt(total, term, *total.limits), *part.shape)
+    if isinstance(part, sp.Sum | sp.Product | sp.Integral | Expectation):
         places = range(1)
     elif isinstance(part, Abbreviation | sp.Derivative | sp.Indexed | sp.MatrixSymbol):
         places = range(0)
@@ -117,10 +122,18 @@ def _upside_down(part: sp.Expr) -> list[sp.Expr]:
     return [1 / part] if below and not part.is_Matrix else []
 
 
+def _inverted(part: sp.Expr) -> list[sp.Expr]:
+    if isinstance(part, sp.Inverse):
+        return [part.arg]
+    found = [sp.Inverse(part)] if part.is_Matrix and _is_square(part) else []
+    if part.is_MatMul and len(part.args) > 2 and all(f.is_Matrix for f in part.args[:2]):
+        pair = sp.MatMul(*part.args[:2])  # the XᵀX of XᵀX Xᵀy
+        found += [sp.MatMul(sp.Inverse(pair), *part.args[2:])] if _is_square(pair) else []
+    return found
+
+
 def _other_powers(part: sp.Expr) -> list[sp.Expr]:
-    if part.is_Matrix:
-        return [sp.Inverse(part).doit(deep=False)] if _is_square(part) else []
-    if part.is_Number:
+    if part.is_Matrix or part.is_Number:
         return []
     base, power = (part.base, part.exp) if part.is_Pow else (part, sp.S.One)
     others = (power + 1, power - 1, 2 * power, power / 2, -power)
