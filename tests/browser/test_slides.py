@@ -36,7 +36,7 @@ def deck(*cells):
     return new_notebook(cells=[cell for _, cell in cells])
 
 
-def settled_faults(page, spare=0, patience=60):
+def settled_faults(page, spare=0, patience=20):
     """Mathematics is typeset late on a busy machine, so raw TeX counts only if it lasts."""
     deadline = time.monotonic() + patience
     while True:
@@ -45,7 +45,7 @@ def settled_faults(page, spare=0, patience=60):
             return faults
 
 
-def walk(lab, name, notebook, *, screenshots=None, patience=60):
+def walk(lab, name, notebook, *, screenshots=None, patience=20):
     """Step through the stored outputs with PageDown, and describe each slide that has a fault."""
     cells = notebook.cells
     kinds = [cell.metadata.get("slideshow", {}).get("slide_type") for cell in cells]
@@ -61,6 +61,7 @@ def walk(lab, name, notebook, *, screenshots=None, patience=60):
             if faults:
                 heading = cells[shown[0]].source.partition("\n")[0][:50]
                 report.append(f"slide {number}, cell {shown[0]}, {heading}: {'; '.join(faults)}")
+                print(report[-1], flush=True)  # with -s, a long walk reports as it goes
             if screenshots:
                 pictures.append(lab.page.screenshot(animations="disabled"))
             faults, number = [], number + 1
