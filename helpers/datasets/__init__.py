@@ -4,7 +4,7 @@
 and report the rows that they had to leave out. `readable` and `significant` round for the reader.
 """
 
-from helpers.datasets._count import Counts, count_classes
+from helpers.datasets._count import Counts, count_classes, named_counts
 from helpers.datasets._display import readable, significant
 from helpers.datasets._errors import DataError
 from helpers.datasets._read import read_table
@@ -15,6 +15,7 @@ __all__ = [
     "DataError",
     "Selection",
     "count_classes",
+    "named_counts",
     "read_table",
     "readable",
     "samples",

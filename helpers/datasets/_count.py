@@ -1,11 +1,11 @@
 """Counting how often each class occurs in each group."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from helpers.datasets._errors import DataError
 from helpers.datasets._labels import fold, in_order
@@ -79,3 +79,24 @@ def count_classes(
         tally = sums.unstack(fill_value=0)[in_order(columns)]
     tally = tally.loc[in_order(tally.index)].astype(np.int64)
     return Counts(tally.rename_axis(index=by, columns=None if wide else names[0]), chosen.report)
+
+
+def named_counts(
+    tally: pd.DataFrame | None, classes: Sequence[object] | None, counts: ArrayLike | None
+) -> pd.Series:
+    """The counts by class, named for a title after the group of `tally` that has them.
+
+    `None` is refused, so a cell can clear these three before it reads a file. If the file is then
+    refused, later cells stop too, and do not show the last file's results.
+    """
+    if tally is None or classes is None or counts is None:
+        raise DataError("There are no counts yet. Run the data cell, and mend what it reports.")
+    names, values = [str(name) for name in classes], np.asarray(counts)
+    if values.shape != (len(names),):
+        raise DataError(f"There are {len(names)} classes, so counts must hold as many numbers.")
+    row = pd.Series(values, index=pd.Index(names, name=tally.columns.name or "class"))
+    groups = []
+    if tally.index.name is not None and sorted(map(str, tally.columns)) == sorted(names):
+        groups = list(tally.index[(tally.rename(columns=str)[names] == values).all(axis=1)])
+    title = f"{tally.index.name} {quoted(map(str, groups), ' or ')}" if groups else "your data"
+    return row.loc[in_order(names)].rename(title)

@@ -1,6 +1,6 @@
 import pytest
 
-from helpers.datasets import DataError, count_classes
+from helpers.datasets import DataError, count_classes, named_counts
 
 
 def test_classes_that_are_numbers_come_in_their_order(read):
@@ -50,3 +50,19 @@ def test_the_chosen_group_is_named(read, choice, name):
 def test_an_impossible_count_names_its_cause(read, call, cause):
     with pytest.raises(DataError, match=cause):
         call(read("g,k,share,change\na,x,0.5,-1\nb,y,0.5,1\n"))
+
+
+def test_counts_are_named_after_every_group_that_has_them(read):
+    tally = count_classes(read("site,n\nA,2\nA,10\nB,2\nC,10\nC,2\n"), "n", by="site").table
+    assert named_counts(tally, ["2", "10"], [1, 1]).name == "site 'A' or 'C'"
+    assert named_counts(tally, ["2", "10"], [5, 5]).name == "your data"
+    row = named_counts(tally, ["10", "2"], [0, 1])
+    assert (row.name, list(row.items())) == ("site 'B'", [("2", 1), ("10", 0)])
+
+
+def test_counts_that_are_cleared_or_do_not_fit_are_refused(read):
+    tally = count_classes(read("bird\njay\ntit\n"), "bird").table
+    with pytest.raises(DataError, match="Run the data cell"):
+        named_counts(None, None, None)
+    with pytest.raises(DataError, match="There are 2 classes"):
+        named_counts(tally, ["jay", "tit"], [1, 2, 3])

@@ -1,0 +1,63 @@
+"""The derivations of notebook 5."""
+
+from .._problem import Problem
+
+_CLASSES = """
+    i, j, k, c = 1..K; theta_k is simplex; alpha_k > 0; l_k is whole
+    alpha_0 := sum_k alpha_k; m := sum_k l_k
+    g(a) := (prod_k Gamma(a_k)) / Gamma(sum_k a_k)
+    Dir(a) := 1/g(a) prod_k theta_k^(a_k - 1)
+"""
+_NEXT_DRAW = _CLASSES + "x_k := delta_{kc}"
+
+dirichlet_posterior = Problem(
+    _CLASSES
+    + """
+    L := prod_k theta_k^l_k; prior := Dir(alpha); posterior := L prior / (int L prior d theta)
+    p(l | theta) := L
+    p(theta) := prior; p(theta | alpha) := prior; Dir(theta | alpha) := prior
+    p(theta | l) := posterior; p(theta | l, alpha) := posterior
+    """,
+    start="posterior",
+    goal="posterior",
+    unknown="theta",
+)
+
+dirichlet_mean = Problem(_NEXT_DRAW, start="g(alpha + x) / g(alpha)", goal="no gamma")
+
+dirichlet_predictive = Problem(
+    _NEXT_DRAW + "; p(x | l) := g(alpha + l + x) / g(alpha + l); p(x | l, alpha) := p(x | l)",
+    start="g(alpha + l + x) / g(alpha + l)",
+    goal="no gamma",
+)
+
+# n is heads plus tails, so that no counterexample has more heads than tosses.
+beta_map = Problem(
+    """
+    0 < theta < 1; a, b > 0; h, t are whole; n := h + t
+    L := theta^h (1 - theta)^(n - h); prior := theta^(a - 1) (1 - theta)^(b - 1)
+    f := log(L prior)
+    """,
+    start="d f / d theta = 0",
+    goal="estimate",
+    unknown="theta",
+)
+
+gamma_posterior = Problem(
+    """
+    i, j = 1..N; x_i is whole; lambda, a, b > 0; xbar := 1/N sum_i x_i
+    L := prod_i (lambda^x_i exp(-lambda) / x_i!)
+    prior := b^a / Gamma(a) lambda^(a - 1) exp(-b lambda)
+    posterior := L prior / (int_0^oo L prior d lambda)
+    p(x | lambda) := L; p(lambda) := prior; p(lambda | x) := posterior
+    """,
+    start="posterior",
+    goal="posterior",
+    unknown="lambda",
+)
+
+same_class_twice = Problem(
+    _NEXT_DRAW + "; prior := Dir(alpha); P := int theta_c^2 prior d theta",
+    start="P",
+    goal="no gamma",
+)
