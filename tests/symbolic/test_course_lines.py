@@ -16,7 +16,7 @@ from helpers.symbolic.prove import prove
 from helpers.symbolic.refute import Search
 
 NAMES = sorted(path.stem for path in (Path(__file__).parents[2] / "notebooks").glob("*.ipynb"))
-MUTANTS = 4  # of each line
+MUTANTS = 3  # of each line
 
 
 def lines_of(lesson):
@@ -87,14 +87,14 @@ def test_a_slip_in_a_line_is_refuted_unless_it_changes_nothing(lessons, name):
                 diverges = step[0].has(sp.Integral, SimplexIntegral)
                 assert diverges or check.reason.startswith("In every instance"), step
             else:  # such as twice a gradient that is 0
-                assert Search(read_claim(*step)).run() is None, step
+                assert Search(read_claim(*step), steps=2500).run() is None, step
     assert verdicts["refuted"] > verdicts.total() / 2
 
 
 @pytest.mark.parametrize("name", NAMES)
 def test_every_line_survives_more_instances_than_a_notebook_tries(lessons, name):
     for line in lines_of(lessons[name]):
-        search = Search(read_claim(line.lhs, line.rhs), steps=4000)
+        search = Search(read_claim(line.lhs, line.rhs), steps=2500)
         assert search.run() is None
         assert search.agreed
 

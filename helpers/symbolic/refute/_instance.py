@@ -153,7 +153,7 @@ class Instance:
                 raise GiveUp(f"there is no way to evaluate {type(part).__name__}")
         return part.func(*arguments)
 
-    def _matrix(self, part: sp.MatrixExpr, bound: Bound) -> Table:
+    def _matrix(self, part: sp.MatrixExpr, bound: Bound) -> Any:
         rows, columns = (self._integer(sp.S(side), bound) for side in part.shape)
         if min(rows, columns) < 1:
             raise Undefined(f"{part} is empty")

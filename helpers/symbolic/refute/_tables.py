@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from .._budget import Budget, GiveUp
 
-Table = NDArray[np.object_]
+Table = NDArray[Any]  # of SymPy numbers
 
 
 class Undefined(GiveUp):
@@ -116,7 +116,9 @@ def _inverse(table: Table, budget: Budget) -> Any:
         determinant, inverse = _eliminate(table, budget)
     else:
         determinant = _determinant(table, budget)
-        adjugate = filled(*table.shape, lambda i, j: _cofactor(table, int(j), int(i), budget))
+        adjugate = filled(
+            len(table), len(table), lambda i, j: _cofactor(table, int(j), int(i), budget)
+        )
         inverse = adjugate / determinant
     if determinant == 0 or (determinant.is_number and determinant.evalf(30, chop=1e-100) == 0):
         raise Undefined("a matrix has no inverse")
