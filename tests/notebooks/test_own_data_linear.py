@@ -69,9 +69,12 @@ def test_without_a_single_mle_it_says_so_and_goes_on_with_the_prior(run, text, n
     assert "MSE of MLE: not defined" in lesson.printed
 
 
-def test_two_rows_are_refused(run):
-    with pytest.raises(DataError, match="3 rows or more, not 2"):
-        run("x,y\n1,2\n2,5\n", '"x", "y"')
+def test_two_rows_are_met_exactly_and_one_is_refused(run):
+    lesson = run("x,y\n1,2\n2,5\n", '"x", "y"')
+    assert weights(lesson, "MLE") == pytest.approx([-1, 3])
+    assert "meets every row" in lesson.printed
+    with pytest.raises(DataError, match="two rows"):
+        run("x,y\n1,2\n", '"x", "y"')
 
 
 def test_after_a_refusal_no_cell_shows_the_earlier_data(own_data):

@@ -5,7 +5,9 @@ from .._problem import Problem
 _DATA = "i = 1..N; j, k = 1..M; X is N x M; y is N x 1; w is M x 1"
 _LIKELIHOOD = f"""{_DATA}; sigma > 0; P(X) > 0
 ell := log P(X) - N/2 log(2 pi sigma^2) - 1/(2 sigma^2) sum_i (y_i - x_i^T w)^2"""
-_POSTERIOR = f"""{_DATA}; sigma, alpha > 0; C is real
+_POSTERIOR = f"""{_LIKELIHOOD}; alpha > 0
+p(w) := (2 pi alpha^2)^(-M/2) exp(-w^T w / (2 alpha^2))
+C := log P(X) - N/2 log(2 pi sigma^2) - M/2 log(2 pi alpha^2)
 ell_post := C - 1/(2 sigma^2) sum_i (y_i - x_i^T w)^2 - 1/(2 alpha^2) w^T w"""
 
 regression_gradient = Problem(_LIKELIHOOD, "d ell / d w", "no derivative", "w")
