@@ -82,7 +82,7 @@ SLIPS = {
     "poisson_rate": [
         ("d ell / d lambda = (sum_i x_i) / lambda - 1 = 0\n=> lambda = sum_i x_i", "factor of N"),
         (_POISSON + "=> lambda = N / (sum_i x_i)", "upside down"),
-        ("ell = sum_i (x_i log lambda - lambda)", "Line 1 does not hold"),
+        ("ell = sum_i (x_i log lambda - lambda)", "const"),
     ],
     "unequal_errors_mean": [
         (_UNEQUAL + "=> mu = 1/N sum_i x_i", "Line 2 does not follow"),
