@@ -1,4 +1,4 @@
-"""The processor time of each step in the course's derivations, beside SymPy's import.
+"""The processor time of each derivation step and each working in the course, beside an import.
 
 python benchmarks/derivations.py
 """
@@ -39,17 +39,38 @@ def steps_of(notebook: Path) -> list[tuple[float, str]]:
     return steps
 
 
+def workings_of(notebook: Path) -> list[float]:
+    """The seconds to mark each solution, with SymPy's cache cold at the notebook's start."""
+    feedback = import_module("helpers.exercises._magic").feedback
+    import_module("helpers.exercises.problems").course_problems()
+    import_module("sympy.core.cache").clear_cache()
+    seconds = []
+    for cell in nbformat.read(notebook, 4).cells:
+        first, _, text = cell.source.partition("\n")
+        if first.startswith("%%working "):
+            start = process_time()
+            if not feedback(first.split()[1], text, {}).passed:
+                raise SystemExit(f"{first} does not pass")
+            seconds.append(process_time() - start)
+    return seconds
+
+
 def main() -> None:
     start = process_time()
     import_module("sympy")
     unit = process_time() - start
-    print(f"importing SymPy: {unit:.2f} s")
+    print(
+        "| Notebook | Steps | Median | Slowest | Workings | Median | Slowest | Slowest / import |"
+    )
+    print("|---|---|---|---|---|---|---|---|")
     for notebook in sorted(NOTEBOOKS.glob("*.ipynb")):
-        seconds, verdicts = zip(*steps_of(notebook), strict=True)
+        workings = workings_of(notebook)
+        steps, verdicts = zip(*steps_of(notebook), strict=True)
         counts = ", ".join(f"{n} {verdict}" for verdict, n in Counter(verdicts).most_common())
         print(
-            f"{notebook.stem}: {counts}; median {median(seconds):.2f} s, "
-            f"slowest {max(seconds):.2f} s ({max(seconds) / unit:.1f} × the import)"
+            f"| {notebook.name[:2]} | {counts} | {median(steps):.2f} s | {max(steps):.2f} s "
+            f"| {len(workings)} | {median(workings):.2f} s | {max(workings):.2f} s "
+            f"| {max(*steps, *workings) / unit:.1f} |"
         )
 
 

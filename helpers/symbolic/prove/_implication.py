@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from functools import lru_cache
 from itertools import product
 from typing import Any
 
@@ -81,18 +82,24 @@ def _numerator(prover: Any, difference: sp.Expr) -> list[sp.Expr]:
     return [part for part in parts if not (part.is_Pow and part.exp.is_negative)]
 
 
-def _factors(numerator: sp.Expr) -> list[sp.Expr]:
+@lru_cache(maxsize=256)
+def _factors(numerator: sp.Expr) -> tuple[sp.Expr, ...]:
     """As a polynomial in its symbols, sums and functions. It is 0 only where a factor is."""
-    return [
-        factor
-        for part in sp.Mul.make_args(numerator)
-        if not part.is_number
-        for factor, _ in (sp.Poly(part).factor_list()[1])
-        for factor in [factor.as_expr()]
-    ]
+    found = []
+    for part in sp.Mul.make_args(numerator):
+        if part.is_number:
+            continue
+        polynomial = sp.Poly(part)
+        # Factorising is slow, and a·u + b with nothing in common to a and b is already prime.
+        is_prime = len(polynomial.terms()) == 2 and 1 in polynomial.degree_list()
+        if is_prime and not any(polynomial.terms_gcd()[0]):
+            found.append(polynomial.primitive()[1].as_expr())
+        else:
+            found += [factor.as_expr() for factor, _ in polynomial.factor_list()[1]]
+    return tuple(found)
 
 
-def _among(factor: sp.Expr, factors: list[sp.Expr]) -> bool:
+def _among(factor: sp.Expr, factors: Sequence[sp.Expr]) -> bool:
     return factor in factors or -factor in factors
 
 
