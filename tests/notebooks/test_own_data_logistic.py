@@ -51,6 +51,11 @@ def test_the_student_can_say_which_value_is_the_one(run):
     assert "state = ill counts as 1" in lesson.printed
 
 
+def test_one_input_needs_no_brackets(run):
+    lesson = run({"hours": HOURS, "passed": PASSED}, {"['hours']": "'hours'"})
+    assert weights(lesson) == pytest.approx(oracle(HOURS, PASSED).params)
+
+
 def test_three_strongly_correlated_inputs_in_very_different_units(run):
     rng = np.random.default_rng(0)
     shared = rng.normal(size=200)

@@ -2,7 +2,7 @@
 
 from .._problem import Problem
 
-_SIGMOID = "z is real; sigma(z) := 1/(1 + exp(-z)); sigmoid(z) := 1/(1 + exp(-z))"
+_SIGMOID = "z is real; sigma(z) := 1/(1 + exp(-z)); sigmoid(z) := sigma(z); expit(z) := sigma(z)"
 _ONE_SCORE = f"{_SIGMOID}; p := 1/(1 + exp(-z))"
 _PATIENTS = f"""{_SIGMOID}; i = 1..N; j, k = 1..M; X is N x M; y is N x 1 binary; w is M x 1
 z_i := x_i^T w; p_i := 1/(1 + exp(-z_i)); ell := sum_i (y_i z_i - log(1 + exp(z_i)))"""

@@ -120,7 +120,7 @@ newton_step = Task(
         "The step is flipped. The Hessian's minus sign is already in the formula.": (
             lambda X, y, w: w - _newton_move(X, y, w)
         ),
-        "This is the step s. Return the new weights w + s.": _newton_move,
+        "This is the step v. Return the new weights w + v.": _newton_move,
         "R is left out. Weight each row by p(1 − p).": (
             lambda X, y, w: w + np.linalg.solve(X.T @ X, _gradient(X, y, w))
         ),
