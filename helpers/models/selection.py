@@ -1,12 +1,30 @@
 """Random divisions of n rows, so that no model is judged on rows it has seen."""
 
+from collections.abc import Callable
+from dataclasses import dataclass, field
+
 import numpy as np
+from numpy.typing import ArrayLike
 
 from helpers import _Refusal
-from helpers.models import _checks
-from helpers.models._checks import Indices, Seed
+from helpers.models import _checks, linear, neighbors
+from helpers.models._checks import Indices, Seed, Vector
 
-__all__ = ["folds", "split"]
+__all__ = ["compare", "folds", "split"]
+
+
+@dataclass(frozen=True, eq=False)
+class _Comparison:
+    train: Indices
+    validation: Indices
+    test: Indices
+    ks: Indices
+    neighbor_errors: Vector  # the validation MSE of each k
+    line_error: float | None  # None if the training inputs are all equal, and so give no slope
+    winner: str  # "the line", or as in "k = 7"
+    predict: Callable[[Vector], Vector] = field(repr=False)
+    test_error: float
+    standard_error: float
 
 
 def split(n: int, seed: Seed) -> tuple[Indices, Indices, Indices]:
@@ -25,3 +43,56 @@ def folds(n: int, count: int, seed: Seed) -> list[tuple[Indices, Indices]]:
         raise _Refusal(f"count is {count}, but {n} rows can fill at most {n} folds.")
     parts = np.array_split(_checks.generator(seed).permutation(n), count)
     return [(np.concatenate(parts[:i] + parts[i + 1 :]), parts[i]) for i in range(count)]
+
+
+def compare(x: ArrayLike, y: ArrayLike, seed: Seed) -> _Comparison:
+    """Select the line or k ≤ 100 neighbours on the rows of `split`, and assess the winner.
+
+    x and y have N values each. Of candidates that tie, the smoothest wins: the line, or else
+    the largest k.
+    """
+    x, y = _comparable(x, y)
+    train, validation, test = split(len(x), seed)
+    ks = np.arange(1, min(100, len(train)) + 1)
+    errors = neighbors.validation_curve(x[train], y[train], x[validation], y[validation], ks)
+
+    # Repeated inputs make candidates equal, and rounding must not choose among them.
+    good_enough = errors.min() * (1 + 1e-9) + (1e-12 * np.ptp(y)) ** 2
+    k = ks[errors <= good_enough].max()
+    winner, predict = f"k = {k}", lambda new: neighbors.predict(x[train], y[train], new, k)
+    line_error = None
+    if np.ptp(x[train]) > 0:
+        line = _line(x[train], y[train])
+        line_error = float(np.mean((y[validation] - line(x[validation])) ** 2))
+        if line_error <= good_enough:
+            winner, predict = "the line", line
+
+    squares = (y[test] - predict(x[test])) ** 2
+    assessment = float(squares.mean()), float(squares.std(ddof=1) / np.sqrt(len(test)))
+    return _Comparison(
+        train, validation, test, ks, errors, line_error, winner, predict, *assessment
+    )
+
+
+def _line(x: Vector, y: Vector) -> Callable[[Vector], Vector]:
+    centre = x.mean()  # inputs far from 0, such as dates, would pass for a second intercept
+    fit = linear.fit_mle(linear.add_intercept(x - centre), y)
+    return lambda new: fit.predict(linear.add_intercept(new - centre))
+
+
+def _comparable(x: ArrayLike, y: ArrayLike) -> tuple[Vector, Vector]:
+    x, y = _checks.vector(x, "x"), _checks.vector(y, "y")
+    if len(x) != len(y):
+        raise _Refusal(f"x has {len(x)} values and y has {len(y)}. Give one of each per row.")
+    for role, values in {"input": x, "output": y}.items():
+        if len(values) > 1 and values.min() == values.max():
+            raise _Refusal(
+                f"The {role} is {values[0]:g} in every row, so there is no model to select. "
+                "Choose a column that varies."
+            )
+    if len(x) < 5:
+        raise _Refusal(
+            f"Selecting a model takes at least 5 rows, not {len(x)}: "
+            "two to train, one to select, and two to assess with a standard error."
+        )
+    return x, y

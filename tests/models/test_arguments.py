@@ -45,6 +45,7 @@ CALLS = [
     (neighbors.locally_weighted, x, y, x, 2.0),
     (selection.split, 8, 0),
     (selection.folds, 8, 2, 0),
+    (selection.compare, x, y, 0),
     (dirichlet.posterior, x, x),
     (dirichlet.predictive, x, 1.0),
     (dirichlet.mle, x),
