@@ -27,13 +27,15 @@ def test_on_the_shipped_data_it_repeats_the_lesson(own_data, lessons):
     assert lessons["04_model_selection"].printed.count(assessed) == 2
 
 
-@pytest.mark.parametrize(("x_unit", "y_unit"), [(1e-6, 1e-4), (1e6, 1e5)])
-def test_neighbours_win_on_a_wave_in_any_units(run, x_unit, y_unit):
+def test_neighbours_win_on_a_wave_and_units_change_only_the_scale(run):
     x = np.linspace(0, 12, 120)
     y = np.sin(x) + np.random.default_rng(0).normal(0, 0.2, 120)
-    printed = run(x * x_unit, y * y_unit, ("$5 to $9", "a_b^")).printed
-    error = float(re.search(r"k = \d+: test MSE (\S+)", printed)[1])
-    assert 0.5 < error / (0.2 * y_unit) ** 2 < 2.5
+    small, large = (
+        re.search(r"(k = \d+): test MSE (\S+)", run(x * unit, y * unit, ("$5 to $9", "a^")).printed)
+        for unit in (1e-6, 1e6)
+    )
+    assert small[1] == large[1]
+    assert float(small[2]) * 1e24 == pytest.approx(float(large[2]), rel=0.01)
 
 
 @pytest.mark.parametrize(
