@@ -67,6 +67,9 @@ def assign(path: Path, folder: Path, names: Sequence[str]) -> None:
     print(f"Wrote {source}, with one point for each task:")
     for exercise in exercises:
         print(f"  {exercise.name}{' (hidden test)' * (HIDDEN_TESTS in exercise.test)}")
+    for number, cell in enumerate(lesson.cells, start=1):
+        if not names and f"BEGIN {SOLUTION}" in cell.source and cell not in lesson.tasks.values():
+            print(f"Left out cell {number}, which has a solution but nothing that marks it.")
     print(f"Next, in {folder}: nbgrader generate_assignment {shlex.quote(path.stem)}")
 
 

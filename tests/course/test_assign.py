@@ -1,5 +1,6 @@
 """What goes into an assignment, and what must stay out. nbgrader runs one in test_a_term.py."""
 
+import re
 from pathlib import Path
 
 import nbformat
@@ -11,6 +12,7 @@ from helpers.course._assign import PRELUDE
 from helpers.course.cli import main
 
 LESSONS = sorted((Path(__file__).parents[2] / "notebooks").glob("*.ipynb"))
+MARKED_TASK = r"(?s)^%%working.*BEGIN SOLUTION|BEGIN SOLUTION.*\ncheck\("
 SOURCE = Path("homework/source/lesson")
 IMPORTS = "import json, math\nimport numpy as np\nfrom helpers.exercises import Task, check"
 OWN_TASK = "def secret(x):\n    return 2 * x\n\n\nmine = Task(inputs=[[1, 2]], solution=secret)"
@@ -144,6 +146,11 @@ def test_the_files_that_a_task_needs_come_along(course, assigned, files_in, monk
     assert run(path.name)["table"] == 1
 
 
+def test_a_solution_that_nothing_can_mark_is_pointed_out(assigned, capsys):
+    assigned(task(), task("drawing", call=""))
+    assert "Left out cell 3" in capsys.readouterr().out
+
+
 def test_a_task_that_builds_on_another_is_pointed_out(assigned, capsys):
     assigned(task("a"), task("b", "return a(x)"))
     assert "Warning: b calls a" in capsys.readouterr().out
@@ -185,7 +192,7 @@ def test_every_task_of_the_course_can_be_set_and_no_answer_goes_with_it(path, tm
     main(["assign", str(path), str(tmp_path)])
     text = released(tmp_path / "source" / path.stem / path.name)
     cells = nbformat.read(path, 4).cells
-    solved = [cell for cell in cells if cell.cell_type == "code" and "BEGIN SOL" in cell.source]
+    solved = [cell for cell in cells if re.search(MARKED_TASK, cell.source)]
     assert text.count("\nrequire(") == text.count("raise NotImplementedError()") == len(solved) > 0
     for cell in cells:
         assert "answer" not in cell.metadata.get("tags", []) or cell.source not in text
