@@ -12,6 +12,7 @@ SECOND_ROUTES = {
     """,
     "dirichlet_predictive": r"""
         g(\alpha + l + x) = \frac{\prod_k \Gamma(\alpha_k + l_k + x_k)}{\Gamma(\alpha_0 + m + 1)}
+        = \frac{\Gamma(\alpha_c+l_c+1) \prod_{k \ne c} \Gamma(\alpha_k+l_k)}{\Gamma(\alpha_0+m+1)}
         = \frac{\prod_k (\alpha_k + l_k)^{x_k}}{\alpha_0 + m} \, g(\alpha + l)
         p(x \mid l, \alpha) = \frac{\alpha_c + l_c}{\sum_{k=1}^K (\alpha_k + l_k)}
     """,
@@ -40,7 +41,7 @@ SLIPS = {
         ),
         (
             "posterior propto L prior\n= prod_k theta_k^(alpha_k + l_k - 1)",
-            "Line 2 does not follow from line 1",
+            "is ∝ meant?",
         ),
         (
             "posterior propto (prod_k theta_k^l_k) (prod_k theta_k^(alpha_k - 1))",
