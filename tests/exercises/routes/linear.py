@@ -41,10 +41,11 @@ SLIPS = {
         ("d ell / d w = 1/sigma^2 X^T (X w - y)", "sign"),
         ("d ell / d w = 2/sigma^2 X^T (y - X w)", "factor of 2"),
         ("d ell / d w = 1/sigma^2 (y - X w)^T X", "a row where a column belongs"),
+        ("d ell / d w_k = 1/sigma^2 sum_i (y_i - x_i^T w) x_i", "Line 1 does not hold"),
     ],
     "regression_mle": [
         (_MLE + "X w = y", "Line 2 does not follow"),
-        (_MLE + "X^T X w = X^T y\n=> w = X^T X X^T y", "Line 3 does not follow"),
+        (_MLE + "X^T X w = X^T y\n=> w = X^T X X^T y", "inverse"),
         (_MLE + "X^T X w = X^T y", "stands alone"),
     ],
     "regression_map": [
