@@ -67,7 +67,7 @@ class Sheet:
             if not step.holds
         )
         return (
-            '<div style="display: flex; align-items: baseline; gap: 0.6em; margin: 0.25em 0">'
+            '<div style="display: flex; align-items: baseline; gap: 0.6em; margin: 0.45em 0">'
             f'<span style="flex: none; width: 1.2em; text-align: right">{_quiet(number)}</span>'
             f'<span style="flex: none; width: 1em">{_mark(sign)}</span>'
             f'<div style="flex: 1; min-width: 0; overflow: auto hidden">{_mathematics(line)}'
