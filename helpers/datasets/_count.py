@@ -94,7 +94,8 @@ def named_counts(
     names, values = [str(name) for name in classes], np.asarray(counts)
     if values.shape != (len(names),):
         raise DataError(f"There are {len(names)} classes, so counts must hold as many numbers.")
-    row = pd.Series(values, index=pd.Index(names, name=tally.columns.name or "class"))
+    row = pd.Series(values, index=names)
+    row.index.name = tally.columns.name or "class"
     groups = []
     if tally.index.name is not None and sorted(map(str, tally.columns)) == sorted(names):
         groups = list(tally.index[(tally.rename(columns=str)[names] == values).all(axis=1)])

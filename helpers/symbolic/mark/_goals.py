@@ -111,10 +111,11 @@ def _rewritten(question: Question, statements: list[Statement], unknowns: Unknow
             return bool(relations.equal_but_for_a_constant(start, term.value, unknowns))
         return any(relations.equal(whole, term.value) for whole in _or_an_entry(start, term.value))
 
-    ends = [term for s in reversed(statements) for term in (s.terms[-1], s.terms[0])]
-    finished = [term for term in ends if is_finished(term)]
+    # A goal that is reached in mid-chain counts: one may go on to name the result.
+    latest_first = [term for s in reversed(statements) for term in reversed(s.terms)]
+    finished = [term for term in latest_first if is_finished(term)]
     if not any(map(is_the_start, finished)):
-        if is_the_start(ends[0]) or not finished:
+        if is_the_start(latest_first[0]) or not finished:
             return Outcome((f"Go on until {until}. A defined name counts as written out.",))
         return Outcome(("The last line does not equal what the question asks for.",))
     unfinished = (t for s in statements if s.terms[1:] for t in s.terms if not is_finished(t))

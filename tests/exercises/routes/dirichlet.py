@@ -4,7 +4,7 @@ SECOND_ROUTES = {
     "dirichlet_posterior": r"""
         p(\theta \mid l, \alpha) \propto p(l \mid \theta) \, \mathrm{Dir}(\theta \mid \alpha)
         \propto \exp\left(\sum_{k=1}^K (l_k + \alpha_k - 1) \ln \theta_k\right)
-        = \prod_{j=1}^K \theta_j^{l_j + \alpha_j - 1}
+        = \prod_{j=1}^K \theta_j^{l_j + \alpha_j - 1} \propto \mathrm{Dir}(\alpha + l)
     """,
     "dirichlet_mean": r"""
         g(\alpha + x) = \frac{\alpha_c \prod_k \Gamma(\alpha_k)}{\alpha_0 \Gamma(\alpha_0)}
