@@ -59,6 +59,12 @@ def test_the_line_is_left_out_when_the_training_rows_give_it_no_slope(run):
     assert "MLE line" not in lesson.variables["own_errors"]
 
 
+def test_it_says_so_when_the_choice_rests_on_one_input(run):
+    printed = run([3] * 11 + [9], [1, 2, 4] * 3 + [2, 1, 8]).printed
+    assert "dose is 3 in every validation row" in printed
+    assert "nan" not in printed
+
+
 def test_one_distinct_input_is_refused_in_one_message(run):
     with pytest.raises(ValueError, match="input is 3 in every row") as refusal:
         run([3, 3, 3, 3], [1, 2, 4, 3])
