@@ -20,6 +20,20 @@ CHECKOUT = Path(__file__).parents[1]
 NOTEBOOKS = CHECKOUT / "notebooks"
 
 
+@pytest.hookimpl(tryfirst=True)
+def pytest_cmdline_main(config):
+    """The whole suite uses several cores. A module, or a notebook's cells, stay on one of them."""
+    option = config.option
+    is_whole = config.args_source is not pytest.Config.ArgsSource.ARGS and not option.keyword
+    if config.pluginmanager.hasplugin("xdist") and not hasattr(config, "workerinput"):
+        if is_whole and option.numprocesses is None and not option.usepdb:
+            option.numprocesses, option.maxprocesses = "auto", 4
+        if option.numprocesses:
+            option.dist, option.loadscopereorder = "loadscope", False
+            # Or each worker's BLAS would spin on every core.
+            os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+
+
 @pytest.fixture(scope="session")
 def reference():
     """The folder of outside data with known answers."""

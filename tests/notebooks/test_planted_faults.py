@@ -1,62 +1,81 @@
-"""A green run must be able to turn red: plant one fault in a copy, and see nbval fail."""
+"""A green run must be able to turn red: plant faults in a copy, and see where nbval fails.
+
+The lessons are joined into one notebook, each up to its last fault, so that they share a kernel.
+"""
 
 import os
+import re
 import shutil
 import subprocess
 import sys
 from pathlib import Path
 
-import pytest
+import nbformat
 
 ROOT = Path(__file__).parents[2]
 
-# The notebook to run, the file to spoil (the notebook itself if None), right text, wrong text.
-FAULTS = {
-    "N − 1 in the lesson": ("01", None, "** 2) / len(x))", "** 2) / (len(x) - 1))"),
-    "N − 1 in the helper": ("01", "gaussian", "** 2).sum() / len(x)", "** 2).sum() / (len(x) - 1)"),
-    "σ/α in the lesson": ("02", None, "sigma**2 / alpha**2 * np.eye", "sigma / alpha * np.eye"),
-    "σ/α in the helper": ("02", "linear", "positive(ratio,", "positive(ratio**0.5,"),
-    "gradient sign in the lesson": ("03", None, "return X.T @ (y - ", "return X.T @ (y + "),
-    "gradient sign in the helper": ("03", "logistic", "w + rate * (X.T", "w - rate * (X.T"),
-    "k + 1 in the lesson": ("04", None, "[:k]", "[: k + 1]"),
-    "k + 1 in the helper": ("04", "neighbors", "ks.astype(np.intp)", "ks.astype(np.intp) + 1"),
-    "no α in the lesson": ("05", None, "return (alpha + counts) /", "return counts /"),
-    "no α in the helper": ("05", "dirichlet", "_shares(posterior(counts, alpha))", "mle(counts)"),
-    "a curve from the wrong data": (
-        "01",
-        None,
-        "{name: fit.density",
-        "{name: fits['pool'].density",
-    ),
-    "a false derivation line": ("01", None, "- N mu) / sigma^2", "- N mu) / sigma"),
+# By the id of the cell that is spoilt, and that must fail: the right text and the wrong one.
+IN_LESSONS = {
+    "a8d48ed0": ("sp.diff(log_L, mu),", "-sp.diff(log_L, mu),"),
+    "83a3977e": ("mu = 1/N sum_i x_i", "mu = N sum_i x_i"),
+    "1192769d": ("** 2) / len(x))", "** 2) / (len(x) - 1))"),
+    "5150e87b": ("{name: fit.density", "{name: fits['pool'].density"),
+    "a2e11098": ("sigma**2 / alpha**2 * np.eye", "sigma / alpha * np.eye"),
+    "dbea80a4": ("return X.T @ (y - ", "return X.T @ (y + "),
+    "014c5de6": ("[:k]", "[: k + 1]"),
+    "0df0c75b": ("return (alpha + counts) /", "return counts /"),
+}
+# By the id of the first cell of its lesson that must fail: the module, right text and wrong text.
+IN_HELPERS = {
+    "a2a68c29": ("gaussian", "** 2).sum() / len(x)", "** 2).sum() / (len(x) - 1)"),
+    "87277281": ("linear", "positive(ratio,", "positive(ratio**0.5,"),
+    "e14337dc": ("logistic", "w + rate * (X.T", "w - rate * (X.T"),
+    "69a829ce": ("neighbors", "ks.astype(np.intp)", "ks.astype(np.intp) + 1"),
+    "44d448cd": ("dirichlet", "_shares(posterior(counts, alpha))", "mle(counts)"),
 }
 
 
-def nbval(folder, number, module=None, right="", wrong=""):
-    for part in ("notebooks", "data", "helpers"):
-        shutil.copytree(ROOT / part, folder / part, ignore=shutil.ignore_patterns("__pycache__"))
-    [notebook] = (folder / "notebooks").glob(f"{number}*.ipynb")
-    file = folder / f"helpers/models/{module}.py" if module else notebook
-    text = file.read_text(encoding="utf-8")
-    assert right in text, "the fault can no longer be planted; update FAULTS"
-    file.write_text(text.replace(right, wrong), encoding="utf-8")
-    return subprocess.run(
-        [sys.executable, "-m", "pytest", "-x", "--nbval", "--nbval-current-env", notebook],
+def planted(text, right, wrong):
+    assert right in text, "the fault can no longer be planted"
+    return text.replace(right, wrong)
+
+
+def cells_up_to(ids):
+    """Of each lesson, the code as far as the last of these cells, less other tasks and figures."""
+    for path in sorted((ROOT / "notebooks").glob("*.ipynb")):
+        cells = [cell for cell in nbformat.read(path, 4).cells if cell.cell_type == "code"]
+        last = max((n for n, cell in enumerate(cells) if cell.id in ids), default=-1)
+        for cell in cells[: last + 1]:
+            if cell.id in ids or not re.search(r"^(%%working|check\(|# Draw)", cell.source, re.M):
+                yield cell
+
+
+def failing_cells(folder, cells):
+    shutil.copytree(ROOT / "data", folder / "data")
+    (folder / "notebooks").mkdir()
+    nbformat.write(nbformat.v4.new_notebook(cells=cells), folder / "notebooks/joined.ipynb")
+    run = subprocess.run(
+        [sys.executable, "-m", "pytest", "--nbval", "--nbval-current-env", "-rf", "notebooks"],
         cwd=folder,
-        env=os.environ | {"PYTHONPATH": str(folder)},
+        env=os.environ | {"PYTHONPATH": os.pathsep.join([str(folder), str(ROOT)])},
         capture_output=True,
         text=True,
     )
+    assert not re.search("SyntaxError|ImportError", run.stdout), run.stdout
+    return [cells[int(n)].id for n in re.findall(r"^FAILED \S+::Cell (\d+)", run.stdout, re.M)]
 
 
-def test_an_unspoilt_copy_passes(tmp_path):
-    run = nbval(tmp_path, "04")
-    assert run.returncode == pytest.ExitCode.OK, run.stdout
+def test_a_fault_in_a_lesson_fails_its_own_cell_and_no_other(tmp_path):
+    cells = list(cells_up_to(IN_LESSONS))
+    for cell in cells:
+        if cell.id in IN_LESSONS:
+            cell.source = planted(cell.source, *IN_LESSONS[cell.id])
+    assert sorted(failing_cells(tmp_path, cells)) == sorted(IN_LESSONS)
 
 
-@pytest.mark.parametrize("fault", FAULTS.values(), ids=FAULTS)
-def test_nbval_fails_on_a_planted_fault(tmp_path, fault):
-    run = nbval(tmp_path, *fault)
-    assert run.returncode == pytest.ExitCode.TESTS_FAILED, run.stdout
-    assert "SyntaxError" not in run.stdout
-    assert "ImportError" not in run.stdout
+def test_a_fault_in_a_helper_fails_the_cell_that_compares_it_with_the_formula(tmp_path):
+    shutil.copytree(ROOT / "helpers", tmp_path / "helpers")
+    for module, right, wrong in IN_HELPERS.values():
+        file = tmp_path / f"helpers/models/{module}.py"
+        file.write_text(planted(file.read_text(encoding="utf-8"), right, wrong), encoding="utf-8")
+    assert failing_cells(tmp_path, list(cells_up_to(IN_HELPERS))) == list(IN_HELPERS)

@@ -77,6 +77,7 @@ CASES = {
     "on the simplex": (CLASSES, "sum_k theta_k = 1 ∝ 2 | prod_k theta_k ∝ 1", "✓✓✗"),
     "the normal equations": (LINE, "X'(y - Xw) = 0 | w = (X'X)^-1 X'y | X w = y", "✓✗"),
     "an equation for each j": (LINE, "d f/d w_j = 0 | => X'X w = X'y", "✓"),
+    "an index that is both free and summed": (HEIGHTS, "x_i^2 sum_i (x_i - mu) = 0 | mu = 1", "✗"),
     "a multiplier": (
         f"lambda is real; {CLASSES}, lambda",
         "l_k/theta_k = lambda | => lambda = sum_k l_k",
@@ -132,6 +133,9 @@ def test_a_step_of_solving_agrees_with_exact_roots():
         (LINE, "X'X w = X'y => w = X'X X'y", "an inverse"),
         (LINE, "d f/d w = -2 sum_i (y_i + x_i^T w) x_i", "a sign"),
         (LINE, "d f/d w_j = -2 sum_i (y_i - x_i^T w) x_i", "is 1 × 1 but the right is"),
+        (SCALARS, "(x + 2) a = b => x = b/a - 1", "a constant off by one"),
+        (SCALARS, "S = x + a", ":="),
+        (LINE, "X'X w = X'y => w = y'X (X'X)^-1", "a row where a column belongs"),
         ("A, B are M x M", "(A B)^T = B^T A", "a transpose"),
     ],
 )

@@ -143,13 +143,15 @@ def _estimate(question: Equation, statements: list[Statement], marker: Marker) -
     estimate = solutions[-1]
 
     earlier = marker.equations[: marker.equations.index(estimate)]
-    unsolved = [e for e in earlier if not e.solved(unknowns)]
-    worked_out = any(
-        s.terms[0].slope_in is not None and s.terms[-1].has(unknowns) and s.terms[1:]
+    unsolved = [e for e in earlier if e in plain and not e.solved(unknowns)]
+    worked_out = (
+        (s.terms[0].slope_in is not None or s.terms[0].value in question.sides)
+        and s.terms[-1].has(unknowns)
+        and s.terms[-1].value not in question.sides
         and not unfold(s.terms[-1].value).has(sp.Derivative)
         for s in statements
-    )  # fmt: skip
-    if not any(worked_out or (e in plain and not e.restates(question)) for e in unsolved):
+    )
+    if all(equation.restates(question) for equation in unsolved) and not any(worked_out):
         has_slope = unfold(sp.Tuple(*question.sides)).has(sp.Derivative)
         wanted = "has no derivative left" if has_slope else "has its names written out"
         words = "Show the way: before you solve for ", name

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
+from functools import cache
 from itertools import islice
 
 import sympy as sp
@@ -15,6 +16,7 @@ from ._relations import Finding, Sides
 
 Edit = Callable[[sp.Expr], list[sp.Expr]]
 
+STEPS = 20_000  # to evaluate one side
 MAX_EDITS = 250
 MAX_CHECKS = 5  # of edits that survive every counterexample so far
 
@@ -25,26 +27,36 @@ def hint(
     must_agree: Callable[..., Sides],
     judge: Callable[..., Finding],
 ) -> str:
-    """`judge(*written)` was refuted at `values`, where the sides `must_agree(*written)` differ."""
-    counterexamples, checks = [values], 0
-    known: dict[tuple[sp.Expr, int], sp.Expr] = {}
+    """`judge(*written)` was refuted at `values`.
 
-    def value(side: sp.Expr, example: int) -> sp.Expr:
-        if (side, example) not in known:
-            known[side, example] = value_at(side, counterexamples[example])
-        return known[side, example]
-
+    Most edits are ruled out there by numbers alone: `must_agree(value, *edited)` gives two.
+    """
+    counterexamples, checks = [_valuer(values)], 0
+    try:
+        must_agree(counterexamples[0], *written)
+    except (GiveUp, *REFUSALS):
+        return ""
     for question, edited in islice(_candidates(written, values), MAX_EDITS):
         with suppress(GiveUp, *REFUSALS):
-            left, right = must_agree(*edited)
-            if any(differ(value(left, n), value(right, n)) for n in range(len(counterexamples))):
+            if any(_far_apart(*must_agree(value, *edited)) for value in counterexamples):
                 continue
             if finding := judge(*edited):
                 return question
-            counterexamples += [finding.values] if finding.values else []
+            counterexamples += [_valuer(finding.values)] if finding.values else []
             if (checks := checks + 1) == MAX_CHECKS:
                 break
     return ""
+
+
+def _valuer(values: Values) -> Callable[[sp.Expr], sp.Expr]:
+    """Each side is evaluated once: the one that is not edited may hold a slow integral."""
+    return cache(lambda side: value_at(side, values, STEPS))
+
+
+def _far_apart(left: sp.Expr, right: sp.Expr) -> bool:
+    if left.is_Matrix or right.is_Matrix or not sp.Tuple(left, right).has(sp.Float):
+        return differ(left, right)
+    return bool(abs((left - right).evalf()) > 1e-6 * abs(left.evalf()))
 
 
 def _candidates(written: Sequence[sp.Expr], values: Values) -> Iterator[tuple[str, list[sp.Expr]]]:
@@ -61,6 +73,7 @@ def _candidates(written: Sequence[sp.Expr], values: Values) -> Iterator[tuple[st
         *((f"Is a factor of {n} missing, or one too many?", _scaled(n)) for n in [2, *sizes]),
         ("Is an inverse missing, or one too many?", _inverted),
         ("Is an exponent wrong?", _other_powers),
+        ("Is a constant off by one?", _off_by_one),
     ]
     seen = set()
     for question, edit in kinds:
@@ -111,7 +124,11 @@ def _transposed(part: sp.Expr) -> list[sp.Expr]:
 
 
 def _scaled(factor: sp.Expr | int) -> Edit:
-    return lambda part: [part * factor, part / factor]
+    return lambda part: [] if factor == 2 and part.is_Integer else [part * factor, part / factor]
+
+
+def _off_by_one(part: sp.Expr) -> list[sp.Expr]:
+    return [part + 1, part - 1] if part.is_Integer else []
 
 
 def _upside_down(part: sp.Expr) -> list[sp.Expr]:

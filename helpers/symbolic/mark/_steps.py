@@ -1,6 +1,7 @@
 """One step between two sides or two equations: its verdict, and what to tell the student."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import islice
 
@@ -8,6 +9,7 @@ import sympy as sp
 
 from .._budget import REFUSALS, GiveUp
 from .._check import Verdict
+from .._claim import read_claim
 from .._conditions import Condition
 from .._notation import unfold
 from ..read import Line
@@ -15,11 +17,12 @@ from . import _relations as relations
 from ._hints import hint
 from ._relations import Finding, Sides, Unknowns
 from ._statements import Equation, Term
-from ._words import Words, capitalised
+from ._words import Words, capitalised, formula
 
 MAX_READINGS = 6
 _ORDINALS = ("first", "second", "third", "fourth", "fifth")
 
+Valuer = Callable[[sp.Expr], sp.Expr]
 Results = Mapping[sp.Expr, sp.Expr]  # the unknowns that earlier lines solved for
 
 
@@ -47,10 +50,12 @@ def link(left: Term, right: Term, unknowns: Unknowns, results: Results) -> Step:
     def judge(a: sp.Expr, b: sp.Expr) -> Finding:
         return relations.equal(a, b) if is_exact else relation(a, b, unknowns)
 
-    def must_agree(b: sp.Expr) -> Sides:
+    def must_agree(value: Valuer, b: sp.Expr) -> Sides:
+        here = value(left.value), value(b)
         if is_exact:
-            return left.value, b
-        return quantity(left.value, b), relations.at_twins(quantity(left.value, b), unknowns)
+            return here
+        there = (value(relations.at_twins(side, unknowns)) for side in (left.value, b))
+        return quantity(*here).doit(), quantity(*there).doit()
 
     line = right.line
     assert line
@@ -94,9 +99,12 @@ def implication(
         conditions = (*forth.conditions, *back.conditions)
         return replace(back if back.verdict == "tested" else forth, conditions=conditions)
 
+    def must_agree(value: Valuer, a: sp.Expr, b: sp.Expr) -> Sides:
+        return value(a), value(b)
+
     before, after = [premise.left, premise.right], [conclusion.left, conclusion.right]
     subject, failure = f"line {line.number}", f"does not follow from {names[0]}"
-    step = _step(line, subject, failure, before, after, judge, lambda a, b: (a, b), results)
+    step = _step(line, subject, failure, before, after, judge, must_agree, results)
     inverted = [Condition((m, " is invertible")) for term in after for m in term.side.inverted]
     stated = {condition.parts[-1] for condition in step.conditions}
     if step.holds and not stated & {" is invertible", " has full column rank"}:
@@ -125,16 +133,14 @@ def _step(
 
     if given := _with_results([*old, *new], results, judge):
         return Step(line, given.verdict, conditions=given.conditions)
-    for term, sides in islice(_other_readings([*before, *after]), MAX_READINGS):
-        if _safely(judge, sides):
-            where = "it" if term.line is line else term.place
-            summary = (
-                f"{subject} fails as it is shown, but holds if {where} is grouped another way."
-            )
-            return Step(line, "undecided", f"{summary} Add brackets to say which.", finding.words)
     question = finding.values and hint(
         new, finding.values, must_agree, lambda *edited: _safely(judge, [*old, *edited])
     )
+    for other, sides in islice(_other_readings([*before, *after]), MAX_READINGS):
+        if _safely(judge, sides):
+            summary = f"{subject} fails as it is shown, but holds with other brackets."
+            advice = "If you meant ", formula(other), f", add them. {question or ''}".rstrip(), " "
+            return Step(line, "undecided", summary, (*advice, *finding.words))
     return Step(line, "refuted", f"{subject} {failure}. {question or ''}".strip(), finding.words)
 
 
@@ -169,10 +175,17 @@ def _with_results(
     return replace(finding, conditions=(*finding.conditions, *conditions))
 
 
-def _other_readings(terms: list[Term]) -> Iterator[tuple[Term, list[sp.Expr]]]:
+def _other_readings(terms: list[Term]) -> Iterator[tuple[sp.Expr, list[sp.Expr]]]:
     for changed in reversed(terms):
         for other in changed.side.alternatives:
-            yield changed, [other if term is changed else term.value for term in terms]
+            if _indices(other) <= _indices(changed.value):  # none is left outside its sum
+                yield other, [other if term is changed else term.value for term in terms]
+
+
+def _indices(value: sp.Expr) -> set[sp.Symbol]:
+    with suppress(GiveUp):
+        return set(read_claim(value).free_indices)
+    return set()
 
 
 def _name_sign(sign: str, term: Term, line: Line) -> str:

@@ -25,8 +25,11 @@ def number(value: Any) -> Math:
 
 
 def formula(*parts: sp.Basic) -> Math:
-    plain = (pretty_symbol(str(part).rstrip("′")) + "′" * ("′" in str(part)) for part in parts)
-    return Math(", ".join(plain), ", ".join(map(textbook, parts)))
+    def plain(words: str) -> str:
+        stem = words.rstrip("′")
+        return pretty_symbol(stem) + words[len(stem) :] if stem.isidentifier() else words
+
+    return Math(", ".join(map(plain, map(str, parts))), ", ".join(map(textbook, parts)))
 
 
 def listed(values: Values) -> Math:

@@ -22,6 +22,8 @@ from ._tree import Node, joined, other_readings
 from ._typeset import typeset
 from ._words import CONSTANTS
 
+_HOW_TO_DEFINE = " To give a formula a name of your own, write := in place of =."
+
 
 @dataclass(frozen=True)
 class Side:
@@ -92,8 +94,18 @@ def read_working(text: str, known: Iterable[Any] | Scope) -> list[Line]:
             try:
                 lines.append(replace(read, sides=_sides(arrow, tokens, before, scope)))
             except ReadError as error:
+                if _names_something(tokens, error):
+                    error.message = error.message.partition(" Did you")[0] + _HOW_TO_DEFINE
                 lines.append(replace(read, error=_in_full(error, text)))
     return lines
+
+
+def _names_something(tokens: list[Token], error: ReadError) -> bool:
+    """Whether the fault is the new name of a line such as S = …, or w_i = …."""
+    texts = [token.text for token in tokens[:4]]
+    is_first = bool(tokens) and (error.line, error.column) == (tokens[0].line, tokens[0].start + 1)
+    is_alone = texts[1:2] == ["="] or texts[1::2] == ["_", "="]
+    return is_first and is_alone and "not known here" in error.message
 
 
 def _in_full(error: ReadError, text: str) -> ReadError:

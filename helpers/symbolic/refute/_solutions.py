@@ -89,7 +89,7 @@ def _for_every_index(premise: Sides, conclusion: Sides) -> Sides:
         raise GiveUp("the equation has too many free indices to be solved")
     low, high = read_claim(*premise, *conclusion).ranges.get(index, (1, 3))
     row, column = sp.Dummy(integer=True), sp.Dummy(integer=True)
-    entries = (side.xreplace({index: row + low}) for side in claim.sides)
+    entries = (side.subs(index, row + low) for side in claim.sides)
     left, right = (
         sp.FunctionMatrix(high - low + 1, 1, sp.Lambda((row, column), entry)) for entry in entries
     )
