@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from functools import partial
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -59,8 +60,8 @@ def compare(x: ArrayLike, y: ArrayLike, seed: Seed) -> _Comparison:
     # Repeated inputs make candidates equal, and rounding must not choose among them.
     good_enough = errors.min() * (1 + 1e-9) + (1e-12 * np.ptp(y)) ** 2
     k = ks[errors <= good_enough].max()
-    winner, predict = f"k = {k}", lambda new: neighbors.predict(x[train], y[train], new, k)
-    line_error = None
+    predict: Callable[[Vector], Vector] = partial(neighbors.predict, x[train], y[train], k=k)
+    winner, line_error = f"k = {k}", None
     if np.ptp(x[train]) > 0:
         line = _line(x[train], y[train])
         line_error = float(np.mean((y[validation] - line(x[validation])) ** 2))
