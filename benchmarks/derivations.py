@@ -42,7 +42,7 @@ def steps_of(notebook: Path) -> list[tuple[float, str]]:
 def workings_of(notebook: Path) -> list[float]:
     """The seconds to mark each solution, with SymPy's cache cold at the notebook's start."""
     feedback = import_module("helpers.exercises._magic").feedback
-    import_module("helpers.exercises.problems").course_problems()
+    import_module("helpers.exercises._catalogue").course_problems()
     import_module("sympy.core.cache").clear_cache()
     seconds = []
     for cell in nbformat.read(notebook, 4).cells:

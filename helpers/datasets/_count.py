@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 
-from helpers.datasets._errors import DataError
+from helpers.datasets._display import DataError
 from helpers.datasets._labels import fold, in_order
 from helpers.datasets._select import column_names, quoted, select
 

@@ -1,4 +1,4 @@
-"""Numbers and tables, rounded for the reader."""
+"""What the reader sees: rounded numbers and tables, or a refusal."""
 
 from dataclasses import dataclass
 from numbers import Integral
@@ -6,9 +6,16 @@ from typing import Any
 
 import pandas as pd
 
-from helpers.datasets._errors import DataError
+from helpers import _Refusal
 
 MAX_ROWS, MAX_COLUMNS = 60, 30
+
+
+class DataError(_Refusal):
+    """The data cannot be used as asked. The message says why, and what to do.
+
+    A notebook shows the message alone, so a lesson may raise it too.
+    """
 
 
 def significant(number: float, digits: int = 4) -> str:

@@ -10,7 +10,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from helpers.datasets._cells import MARKS
-from helpers.datasets._errors import DataError
+from helpers.datasets._display import DataError
 
 MAX_LABEL = 200
 

@@ -14,7 +14,7 @@ import pandas as pd
 from bs4 import UnicodeDammit
 
 from helpers.datasets._body import read_body
-from helpers.datasets._errors import DataError
+from helpers.datasets._display import DataError
 from helpers.datasets._header import find_header, header_above_row_names
 from helpers.datasets._rows import Row, find_separator, find_width, first_rows
 from helpers.datasets._workbook import MAX_BYTES, first_sheet

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from helpers.datasets._errors import DataError
+from helpers.datasets._display import DataError
 from helpers.datasets._labels import MAX_LABEL, as_labels, fold, in_order, unify
 from helpers.datasets._summaries import doubt_last_row, without_summaries
 

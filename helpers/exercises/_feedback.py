@@ -14,13 +14,13 @@ from typing import Any
 import numpy as np
 import sympy as sp
 
+from ._catalogue import course_tasks
 from ._compare import is_formula
 from ._magic import latest
 from ._slips import slips, unfinished
 from ._task import Answer, Task
 from ._text import as_code, brief, clip
 from ._time_limit import GaveUp, within_time
-from .tasks import course_tasks
 
 _PRINTED = 1000  # characters that are kept of what an answer prints
 _PASTED = 1500  # characters of an argument, past which nobody would paste it

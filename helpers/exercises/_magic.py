@@ -10,9 +10,9 @@ from IPython.core.magic import no_var_expand
 from helpers.symbolic.mark import Working, check_working
 from helpers.symbolic.read import ReadError, split_declarations
 
+from ._catalogue import course_problems
 from ._problem import Problem
 from ._time_limit import GaveUp, within_time
-from .problems import course_problems
 
 SECONDS = 20.0
 

@@ -16,6 +16,7 @@ from ._spelling import spell_out
 
 MAX_NODES = 3000
 
+Sides = tuple[sp.Expr, sp.Expr]
 Range = tuple[sp.Expr, sp.Expr]
 Ranges = dict[sp.Symbol, Range]
 Part = tuple[sp.Basic, Ranges]  # with the variables that are bound around it

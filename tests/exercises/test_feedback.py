@@ -11,7 +11,7 @@ import sympy as sp
 from scipy.special import expit
 
 from helpers.exercises import check
-from helpers.exercises.tasks import course_tasks
+from helpers.exercises._catalogue import course_tasks
 
 N = sp.Symbol("N")
 STUB = "raise NotImplementedError  # replace this line with your code"

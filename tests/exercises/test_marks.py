@@ -12,7 +12,7 @@ from numpy.linalg import inv, lstsq, pinv, solve
 from scipy import linalg, stats
 from scipy.special import beta, expit, gammaln, log_expit, softmax
 
-from helpers.exercises.tasks import course_tasks
+from helpers.exercises._catalogue import course_tasks
 from helpers.models import dirichlet, gaussian, linear, logistic, neighbors
 
 

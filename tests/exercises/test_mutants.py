@@ -15,7 +15,7 @@ import numpy as np
 import pytest
 import sympy as sp
 
-from helpers.exercises.tasks import course_tasks
+from helpers.exercises._catalogue import course_tasks
 
 NOTEBOOKS = sorted((Path(__file__).parents[2] / "notebooks").glob("*.ipynb"))
 OPERATORS = [ast.Add, ast.Sub, ast.Mult, ast.Div, ast.FloorDiv, ast.Pow, ast.MatMult]

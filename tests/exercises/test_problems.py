@@ -11,7 +11,7 @@ from pathlib import Path
 import nbformat
 import pytest
 
-from helpers.exercises.problems import course_problems
+from helpers.exercises._catalogue import course_problems
 
 PROBLEMS = course_problems()
 MODULES = [runpy.run_path(path) for path in sorted((Path(__file__).parent / "routes").glob("*.py"))]

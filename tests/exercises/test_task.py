@@ -7,6 +7,7 @@ import pytest
 import sympy as sp
 
 from helpers.exercises import Task, check, require, tasks
+from helpers.exercises._catalogue import course_tasks
 
 RATE = Task(
     inputs=[[1, 2, 6], [0, 0, 3, 1, 9]],
@@ -123,16 +124,16 @@ def scan_with(tmp_path, monkeypatch):
         source = f"from helpers.exercises import Task\n{name} = Task('x', [1.0], abs)\n"
         (tmp_path / "topic.py").write_text(source, encoding="utf-8")
         monkeypatch.setattr(tasks, "__path__", [*tasks.__path__, str(tmp_path)])
-        return tasks.course_tasks.__wrapped__()
+        return course_tasks.__wrapped__()
 
     yield scan
     del sys.modules[f"{tasks.__name__}.topic"], tasks.topic
 
 
 def test_a_new_module_is_found_with_no_registry(scan_with):
-    assert set(scan_with("distance")) == {"distance", *tasks.course_tasks()}
+    assert set(scan_with("distance")) == {"distance", *course_tasks()}
 
 
 def test_two_tasks_cannot_share_a_name(scan_with):
-    with pytest.raises(ValueError, match="Two tasks are named predictive"):
+    with pytest.raises(ValueError, match="predictive is defined twice"):
         scan_with("predictive")

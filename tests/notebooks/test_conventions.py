@@ -9,7 +9,7 @@ from statistics import median
 import nbformat
 import pytest
 
-from helpers.exercises.tasks import course_tasks
+from helpers.exercises._catalogue import course_tasks
 
 ROOT = Path(__file__).parents[2]
 NOTEBOOKS = sorted((ROOT / "notebooks").glob("*.ipynb"))

@@ -9,10 +9,11 @@ import sympy as sp
 from sympy.matrices.expressions.matexpr import MatrixElement
 
 from .._budget import REFUSALS, GiveUp
+from .._claim import Sides
 from .._entries import AsMatrix
 from .._notation import Abbreviation, Expectation, rebuilt
 from ..refute import Values, differ, value_at
-from ._relations import Finding, Sides
+from ._relations import Finding
 
 Edit = Callable[[sp.Expr], list[sp.Expr]]
 

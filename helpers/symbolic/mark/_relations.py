@@ -10,7 +10,7 @@ from sympy.matrices.expressions.matexpr import MatrixElement
 
 from .._budget import REFUSALS, GiveUp
 from .._check import Verdict, check_equal
-from .._claim import read_claim
+from .._claim import Sides, read_claim
 from .._conditions import Condition, conditions_of, is_positive
 from .._domains import twin
 from .._notation import unfold
@@ -18,7 +18,6 @@ from ..prove import divisors
 from ..refute import Kind, Stray, Values, carry_over, instances
 from ._words import Words, formula, listed, number, with_values
 
-Sides = tuple[sp.Expr, sp.Expr]
 Unknowns = Sequence[sp.Basic]
 
 ENOUGH = 3  # solutions that carry over, for a step that has no proof

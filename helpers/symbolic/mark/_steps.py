@@ -9,13 +9,13 @@ import sympy as sp
 
 from .._budget import REFUSALS, GiveUp
 from .._check import Verdict
-from .._claim import read_claim
+from .._claim import Sides, read_claim
 from .._conditions import Condition
 from .._notation import unfold
 from ..read import Line
 from . import _relations as relations
 from ._hints import hint
-from ._relations import Finding, Sides, Unknowns
+from ._relations import Finding, Unknowns
 from ._statements import Equation, Term
 from ._words import Words, capitalised, formula
 

@@ -1,6 +1,6 @@
 """Proof by rewrite rules, at symbolic size."""
 
 from ._implication import divisors
-from ._prover import prove, provers
+from ._prover import prove
 
-__all__ = ["divisors", "prove", "provers"]
+__all__ = ["divisors", "prove"]

@@ -9,13 +9,11 @@ from typing import Any
 import sympy as sp
 
 from .._budget import REFUSALS, GiveUp
-from .._claim import read_claim
+from .._claim import Sides, read_claim
 from .._conditions import never_zero
 from .._notation import unfold
 from . import _algebra as algebra
 from ._prover import provers
-
-Sides = tuple[sp.Expr, sp.Expr]
 
 MAX_OPERATIONS = 150  # in a numerator that is factorised
 

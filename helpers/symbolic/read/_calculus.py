@@ -1,18 +1,45 @@
 """The grammar of sums, products, integrals and derivatives."""
 
-from typing import TYPE_CHECKING
+from abc import ABC, abstractmethod
+from collections.abc import Callable
 
+from ._cursor import Cursor
 from ._limits import MAX_ORDER
 from ._names import ACCENTS
 from ._tokens import CLOSING, OPENING, ReadError, Token
 from ._tree import Node, bracketed, factors_of, joined, subscript_letters
 from ._words import LOOPS
 
-if TYPE_CHECKING:
-    from ._parser import Parser
+
+class Grammar(Cursor, ABC):
+    """The rules that these call back into: a sum holds formulas, as a formula holds sums."""
+
+    @abstractmethod
+    def terms(self) -> Node: ...
+
+    @abstractmethod
+    def factors(self) -> Node: ...
+
+    @abstractmethod
+    def signed(self, read: Callable[[], Node]) -> Node: ...
+
+    @abstractmethod
+    def factor(self) -> Node: ...
+
+    @abstractmethod
+    def with_suffixes(self, node: Node, calls: bool = True) -> Node: ...
+
+    @abstractmethod
+    def atom(self) -> Node: ...
+
+    @abstractmethod
+    def name(self) -> Node: ...
+
+    @abstractmethod
+    def argument(self) -> Node: ...
 
 
-def loop(parser: "Parser") -> Node:
+def loop(parser: Grammar) -> Node:
     token = parser.take()
     left_out = _left_out(parser)
     indices, ends = (left_out[:1], left_out[1:]) if left_out else _loop_limits(parser, token)
@@ -26,7 +53,7 @@ def loop(parser: "Parser") -> Node:
     return joined("factors", [bracketed(body), *rest]) if rest else body
 
 
-def _left_out(parser: "Parser") -> list[Node]:
+def _left_out(parser: Grammar) -> list[Node]:
     """The k and c of _{k ≠ c}."""
     for sign in (["≠"], ["!", "="]):
         tokens = [parser.ahead(n) for n in range(5 + len(sign))]
@@ -39,7 +66,7 @@ def _left_out(parser: "Parser") -> list[Node]:
     return []
 
 
-def _loop_limits(parser: "Parser", token: Token) -> tuple[list[Node], list[Node]]:
+def _loop_limits(parser: Grammar, token: Token) -> tuple[list[Node], list[Node]]:
     high = parser.atom() if parser.accept("^") else None
     indices: list[Node] = []
     low = None
@@ -66,7 +93,7 @@ def _loop_limits(parser: "Parser", token: Token) -> tuple[list[Node], list[Node]
     return indices, [end for end in (low, high) if end]
 
 
-def integral(parser: "Parser") -> Node:
+def integral(parser: Grammar) -> Node:
     token = parser.take()
     ends = [parser.signed(parser.atom) for mark in "_^" if parser.accept(mark)]
     body = parser.until("d", parser.terms)
@@ -76,14 +103,14 @@ def integral(parser: "Parser") -> Node:
     return Node("int", token, (Node("limits", token, (_variable(parser), *ends)), body))
 
 
-def fraction(parser: "Parser") -> Node:
+def fraction(parser: Grammar) -> Node:
     token = parser.take()
     if parser.is_bracketed_ds():
         return derivative(parser, braced=True)
     return Node("frac", token, (parser.argument(), parser.argument()))
 
 
-def derivative(parser: "Parser", braced: bool = False) -> Node:
+def derivative(parser: Grammar, braced: bool = False) -> Node:
     opening = parser.take() if braced else None
     token = parser.take()
     order = _order(parser) if parser.accept("^") else 1
@@ -107,7 +134,7 @@ def derivative(parser: "Parser", braced: bool = False) -> Node:
     return Node("derivative", token, (limits, parser.factors()), "operator")
 
 
-def _order(parser: "Parser") -> int:
+def _order(parser: Grammar) -> int:
     token, order = parser.next, parser.argument()
     text = (order.parts[0] if order.kind == "group" else order).text
     if text not in map(str, range(1, MAX_ORDER + 1)):
@@ -115,7 +142,7 @@ def _order(parser: "Parser") -> int:
     return int(text)
 
 
-def _variables(parser: "Parser", order: int) -> tuple[Node, ...]:
+def _variables(parser: Grammar, order: int) -> tuple[Node, ...]:
     """Under d², dσ² is σ twice. Under a plain d, it is the variable σ²."""
     variables: list[Node] = []
     while len(variables) < order:
@@ -131,12 +158,12 @@ def _variables(parser: "Parser", order: int) -> tuple[Node, ...]:
     return tuple(variables)
 
 
-def _variable(parser: "Parser") -> Node:
+def _variable(parser: Grammar) -> Node:
     is_letter = parser.next.kind == "name" and parser.next.text not in ACCENTS
     return parser.with_suffixes(parser.name() if is_letter else parser.atom(), calls=False)
 
 
-def gradient(parser: "Parser") -> Node:
+def gradient(parser: Grammar) -> Node:
     token = parser.take()
     order = _order(parser) if parser.accept("^") else 1
     if not parser.accept("_"):

@@ -3,8 +3,7 @@
 from collections.abc import Callable
 from dataclasses import replace
 
-from ._calculus import derivative, fraction, gradient, integral, loop
-from ._cursor import Cursor
+from ._calculus import Grammar, derivative, fraction, gradient, integral, loop
 from ._limits import MAX_DEPTH, MAX_TOKENS
 from ._names import ACCENTS, TAGS, pattern
 from ._scope import Scope
@@ -25,7 +24,7 @@ def parse(tokens: list[Token], scope: Scope) -> Node:
     return tree
 
 
-class Parser(Cursor):
+class Parser(Grammar):
     # From loosest to tightest
 
     def terms(self) -> Node:

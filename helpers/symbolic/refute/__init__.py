@@ -3,7 +3,6 @@
 from ._compare import differ
 from ._example import (
     Counterexample,
-    Example,
     Values,
     number_latex,
     number_text,
@@ -17,7 +16,6 @@ from ._testing import Search, instances, value_at
 
 __all__ = [
     "Counterexample",
-    "Example",
     "Instance",
     "Kind",
     "Misfit",

@@ -12,13 +12,12 @@ import sympy as sp
 from sympy.matrices.expressions.matexpr import MatrixElement
 
 from .._budget import REFUSALS, GiveUp
-from .._claim import read_claim
+from .._claim import Sides, read_claim
 from .._domains import Simplex, allows, array_of, domain_of
 from ._compare import differ
 from ._example import Example, Values
 from ._testing import instances
 
-Sides = tuple[sp.Expr, sp.Expr]
 Point = dict[sp.Symbol, sp.Expr]
 
 DIGITS = 60
