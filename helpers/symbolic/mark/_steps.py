@@ -62,7 +62,7 @@ def link(left: Term, right: Term, unknowns: Unknowns, results: Results) -> Step:
     if left.line is not line:
         subject, failure = f"line {line.number}", f"does not follow from {left.place}"
     else:
-        subject, failure = _name_sign(sign, right, line), "does not hold"
+        subject, failure = _name_sign(right, line), "does not hold"
     step = _step(line, subject, failure, [left], [right], judge, must_agree, results)
     if is_exact and step.verdict == "refuted" and not step.summary.endswith("?"):
         return replace(step, summary=f"{step.summary} {_dropped(left, right, unknowns)}".strip())
@@ -188,7 +188,7 @@ def _indices(value: sp.Expr) -> set[sp.Symbol]:
     return set()
 
 
-def _name_sign(sign: str, term: Term, line: Line) -> str:
+def _name_sign(term: Term, line: Line) -> str:
     signs = [side for side in line.sides if side.relation]
     position = next(n for n, side in enumerate(signs) if side is term.side)
     if len(signs) == 1:

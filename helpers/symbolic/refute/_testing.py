@@ -41,10 +41,8 @@ class Search:
         self._exhausted = False  # a step between plain numbers has only one instance
         self._varies = sp.Tuple(*claim.sides).has(AppliedUndef, Expectation)
         self._trials = chain(
-            _budgeted(claim, trials(claim), self._budget),
-            _budgeted(
-                claim, landmark_trials(claim), Budget(steps // LANDMARKS_SHARE), counts=False
-            ),
+            _budgeted(trials(claim), self._budget),
+            _budgeted(landmark_trials(claim), Budget(steps // LANDMARKS_SHARE), counts=False),
         )
 
     def run(self, thorough: bool = True) -> Counterexample | None:
@@ -107,7 +105,7 @@ def instances(
     """
     claim = read_claim(*map(sp.sympify, expressions))
     open_arrays = frozenset(map(array_of, open))
-    for trial, budget, _ in _budgeted(claim, trials(claim), Budget(steps)):
+    for trial, budget, _ in _budgeted(trials(claim), Budget(steps)):
         yield from _examples(claim, trial, budget, open_arrays)
 
 
@@ -152,7 +150,7 @@ def _examples(
 
 
 def _budgeted(
-    claim: Claim, found: Iterable[Trial], budget: Budget, counts: bool = True
+    found: Iterable[Trial], budget: Budget, counts: bool = True
 ) -> Iterator[tuple[Trial, Budget, bool]]:
     for trial in found:
         if all(allows(size, value) for size, value in trial.sizes.items()):
