@@ -2,13 +2,14 @@
 
 import random
 from collections import Counter
+from functools import cache
 from pathlib import Path
 
 import pytest
 import sympy as sp
 from sympy.matrices.expressions.matexpr import MatrixElement
 
-from helpers.symbolic import SimplexIntegral, check_equal
+from helpers.symbolic import Expectation, SimplexIntegral, check_equal
 from helpers.symbolic._claim import read_claim
 from helpers.symbolic._derivation import Derivation
 from helpers.symbolic._notation import element, rebuilt
@@ -16,7 +17,6 @@ from helpers.symbolic.prove import prove
 from helpers.symbolic.refute import Search
 
 NAMES = sorted(path.stem for path in (Path(__file__).parents[2] / "notebooks").glob("*.ipynb"))
-MUTANTS = 3  # of each line
 
 
 def lines_of(lesson):
@@ -64,30 +64,78 @@ def with_part(whole, path, part):
 
 
 def mutants(line):
-    """A seeded sample of the line with one slip in it, as pairs of sides."""
+    """Each side with each slip in it, and then the side as it was, and the other side."""
     sides = read_claim(line.lhs, line.rhs).sides
-    found = [(n, path, part) for n, side in enumerate(sides) for path, part in places(side)]
-    rng = random.Random(line.reason)
-    rng.shuffle(found)
-    for n, path, part in found:
-        if wrong := list(changes(part)):
-            yield with_part(sides[n], path, rng.choice(wrong)), sides[1 - n]
+    for side, other in (sides, sides[::-1]):
+        spoilt = (
+            with_part(side, at, wrong) for at, part in places(side) for wrong in changes(part)
+        )
+        yield from ((mutant, side, other) for mutant in dict.fromkeys(spoilt) if mutant != side)
+
+
+@cache
+def by_sympy_alone(expression):
+    """The value at one fixed instance, without the course's checker."""
+
+    def number(part):
+        return sp.Rational(random.Random(str(part)).randint(1, 30), 31)
+
+    def mean_of_a_quadratic(function, noise, sigma):
+        function = function.doit().expand()
+        entries = [entry for entry in function.atoms(sp.Indexed) if entry.base == noise]
+        mean = function + sigma**2 / 2 * sum(function.diff(entry, 2) for entry in entries)
+        return mean.subs(dict.fromkeys(entries, 0))
+
+    def explicit(part):
+        """Loops are written out from the outside in, and the rest is SymPy's own."""
+        if isinstance(part, sp.Sum | sp.Product):
+            *inner, (index, low, high) = part.limits
+            body = rebuilt(part, part.function, *inner) if inner else part.function
+            terms = (explicit(body.xreplace({index: sp.S(n)})) for n in range(low, high + 1))
+            return (sp.Add if isinstance(part, sp.Sum) else sp.Mul)(*terms)
+        if isinstance(part, sp.MatrixSymbol):
+            return sp.ImmutableMatrix(*part.shape, lambda i, j: sp.Symbol(f"{part}{i}{j}"))
+        if isinstance(part, sp.FunctionMatrix):
+            (a, b), entry = part.lamda.variables, part.lamda.expr
+            return sp.ImmutableMatrix(
+                *part.shape, lambda i, j: explicit(entry.xreplace({a: i, b: j}))
+            )
+        if isinstance(part, MatrixElement):
+            return explicit(part.parent)[part.i, part.j]
+        if part.is_Atom or not part.args:
+            return part
+        made = part.func(*map(explicit, part.args))
+        if isinstance(made, Expectation):
+            return mean_of_a_quadratic(*made.args)
+        return sp.ImmutableMatrix(made.doit().as_explicit()) if made.is_Matrix else made
+
+    claim = read_claim(expression)
+    fixed = {size: sp.Integer(2 if size.name == "M" else 3) for size in claim.sizes}
+    plain = explicit(expression.xreplace(fixed | dict.fromkeys(claim.free_indices, sp.S.One)))
+    plain = plain.doit()
+    plain = plain.xreplace({entry: number(entry) for entry in plain.atoms(sp.Indexed)})
+    plain = plain.xreplace({symbol: number(symbol) for symbol in plain.free_symbols})
+    return [complex(entry.doit()) for entry in (plain if plain.is_Matrix else [plain])]
 
 
 @pytest.mark.parametrize("name", NAMES)
-def test_a_slip_in_a_line_is_refuted_unless_it_changes_nothing(lessons, name):
+def test_every_slip_that_changes_the_value_is_refuted(lessons, name):
     verdicts = Counter()
     for line in lines_of(lessons[name]):
-        for number, step in zip(range(MUTANTS), mutants(line), strict=False):
-            check = check_equal(*step)
+        for number, (mutant, original, other) in enumerate(mutants(line)):
+            check = check_equal(mutant, other)
             verdicts[check.verdict] += 1
             if check.verdict == "refuted":
-                assert number > 0 or not prove(read_claim(*step)), step
+                # A refutation overrides a proof, and so would hide an unsound rule.
+                assert number % 10 or not prove(read_claim(mutant, other)), mutant
             elif check.verdict == "undecided":  # a slip can leave a side without any value
-                diverges = step[0].has(sp.Integral, SimplexIntegral)
-                assert diverges or check.reason.startswith("In every instance"), step
+                diverges = mutant.has(sp.Integral, SimplexIntegral)
+                assert diverges or check.reason.startswith("In every instance"), mutant
+            elif any(power.base == 0 for power in mutant.atoms(sp.Pow)):
+                # log 0^(1 − y) has a value only where y = 1, and there the slip does not show.
+                assert check.verdict == "tested", mutant
             else:  # such as twice a gradient that is 0
-                assert Search(read_claim(*step), steps=2500).run() is None, step
+                assert by_sympy_alone(mutant) == pytest.approx(by_sympy_alone(original)), mutant
     assert verdicts["refuted"] > verdicts.total() / 2
 
 
