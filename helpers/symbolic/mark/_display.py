@@ -62,7 +62,7 @@ class Sheet:
         ]
         number = "" if before and before.number == line.number else str(line.number)
         faults = "".join(
-            f"<div>{inert(step.summary)} {as_html(step.detail)}</div>"
+            f"<div>{inert(step.summary)}</div><div>{as_html(step.detail)}</div>"
             for step in steps
             if not step.holds
         )
