@@ -19,6 +19,8 @@ import pytest
 CHECKOUT = Path(__file__).parents[1]
 NOTEBOOKS = CHECKOUT / "notebooks"
 
+collect_ignore = ["release_1"]  # a fixture, and no lesson for nbval
+
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_cmdline_main(config):
