@@ -11,6 +11,7 @@ from nbformat import NotebookNode
 from helpers.course._errors import CourseError
 
 KERNEL = {"display_name": "Python 3 (ipykernel)", "language": "python", "name": "python3"}
+WIDGET_STATE = "application/vnd.jupyter.widget-state+json"
 WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
 
 
@@ -42,11 +43,18 @@ def _give_ids(notebook: NotebookNode) -> None:
 
 
 def drop_widgets(notebook: NotebookNode) -> None:
-    """A view without its state names a model in a kernel that is gone, and hides the picture."""
     notebook.metadata.pop("widgets", None)
+    drop_views_without_state(notebook)
+
+
+def drop_views_without_state(notebook: NotebookNode) -> None:
+    """Such a view names a model in a kernel that is gone, and hides the picture."""
+    models = notebook.metadata.get("widgets", {}).get(WIDGET_STATE, {}).get("state", {})
     for cell in notebook.cells:
         for output in cell.get("outputs", []):
-            output.get("data", {}).pop(WIDGET_VIEW, None)
+            forms = output.get("data", {})
+            if WIDGET_VIEW in forms and forms[WIDGET_VIEW].get("model_id") not in models:
+                del forms[WIDGET_VIEW]
 
 
 def digest(content: bytes) -> str:

@@ -6,7 +6,12 @@ from pathlib import Path
 
 from helpers.course._edition import edition_name, holds_worksheets, read_edition
 from helpers.course._errors import CourseError
-from helpers.course._files import drop_widgets, notebook_bytes, parse_notebook, write_whole
+from helpers.course._files import (
+    drop_views_without_state,
+    notebook_bytes,
+    parse_notebook,
+    write_whole,
+)
 from helpers.course._merge import Merge
 from helpers.course._record import Record, entry_for, same, write_record
 
@@ -96,8 +101,7 @@ def _merged(
     path: Path, old: bytes, new: bytes, record: Record, name: str
 ) -> tuple[bytes, list[str]]:
     mine, theirs = parse_notebook(old, path), parse_notebook(new, path)
-    if "widgets" not in mine.metadata:
-        drop_widgets(mine)
+    drop_views_without_state(mine)
     merge = Merge(mine, theirs, record.cells(name))
     if merge.cells == mine.cells:
         return old, []

@@ -270,14 +270,19 @@ def test_an_answer_follows_a_task_that_the_course_wrote_anew(theirs, update):
     assert mine().text.count("def root") == 1
 
 
-def test_a_view_of_a_widget_that_is_gone_gives_way_to_its_picture(theirs, update):
+@pytest.mark.parametrize("models", [None, {}, {"2": {}}, {"1": {}}])
+def test_only_a_view_of_a_widget_that_is_gone_gives_way_to_its_picture(theirs, update, models):
     bundle = {"image/png": "AAAA", "application/vnd.jupyter.widget-view+json": {"model_id": "1"}}
     with mine() as copy:
         copy["use"].outputs = [new_output("display_data", bundle)]
+        if models is not None:
+            state = {"application/vnd.jupyter.widget-state+json": {"state": models}}
+            copy.notebook.metadata.widgets = state
     with theirs() as lesson:
         lesson.replace("end", "end", "finish")
     update()
-    assert mine()["use"].outputs[0].data == {"image/png": "AAAA"}
+    expected = bundle if models == {"1": {}} else {"image/png": "AAAA"}
+    assert mine()["use"].outputs[0].data == expected
 
 
 def test_files_that_are_the_students_own_are_never_replaced(course, theirs, update, write_notebook):
