@@ -88,11 +88,33 @@ class Lab:
             f"index => {NOTEBOOK}.widgets[index].node === document.activeElement", arg=index
         )
 
-    def run_all(self):
-        self.command("notebook:run-all-cells")
+    def run(self, command="notebook:run-cell"):
+        self.command(command)
         code = [cell for cell in self.cells() if cell["cell_type"] == "code"]
         errors = [out for cell in code for out in cell["outputs"] if out["output_type"] == "error"]
         assert not errors
+
+    def move(self, handle, picture):
+        """Send a slider's handle to an end, which must change the picture."""
+        before, address = self.pixels(picture), picture.get_attribute("src")
+        at_end = handle.get_attribute("aria-valuenow") == handle.get_attribute("aria-valuemax")
+        handle.press("Home" if at_end else "End")
+        expect(picture).not_to_have_attribute("src", address)
+        expect(picture).to_be_visible()
+        assert self.pixels(picture) != before
+
+    @staticmethod
+    def pixels(picture):
+        return picture.evaluate(
+            """async image => {
+                await image.decode();
+                const canvas = new OffscreenCanvas(image.naturalWidth, image.naturalHeight);
+                const context = canvas.getContext("2d");
+                context.drawImage(image, 0, 0);
+                const { data } = context.getImageData(0, 0, canvas.width, canvas.height);
+                return [...new Uint8Array(await crypto.subtle.digest("SHA-1", data))];
+            }"""
+        )
 
     def present(self, first=0):
         self.select(first)

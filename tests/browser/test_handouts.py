@@ -10,6 +10,7 @@ from bs4 import BeautifulSoup, SoupStrainer
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_output
 
 from helpers.course.cli import main
+from helpers.exercises._magic import feedback
 
 CHECKOUT = Path(__file__).parents[2]
 NOTEBOOKS = sorted((CHECKOUT / "notebooks").glob("*.ipynb"))
@@ -28,6 +29,16 @@ SMALLEST_TEXT = """() => Math.min(...[...document.querySelectorAll("main :is(p, 
     .map(element => parseFloat(getComputedStyle(element).fontSize)))"""
 SIDEWAYS = """() => Math.max(...[document.documentElement, document.querySelector("main")]
     .map(box => box.scrollWidth - box.clientWidth))"""
+UNSEEN_WORDS = """root => [...root.querySelectorAll("*")]
+    .filter(element => !element.closest("pre, mjx-container"))
+    .flatMap(element => [...element.childNodes])
+    .filter(node => node.nodeType === Node.TEXT_NODE && node.data.trim())
+    .filter(node => {
+        const range = new Range();
+        range.selectNode(node);
+        return range.getBoundingClientRect().right > innerWidth;
+    })
+    .map(node => node.data)"""
 
 
 @pytest.fixture(scope="module")
@@ -35,6 +46,13 @@ def handouts(tmp_path_factory):
     folder = tmp_path_factory.mktemp("handouts")
     main(["export", str(folder), "--from", str(CHECKOUT)])
     return folder
+
+
+def exported(cells, folder):
+    (folder / "notebooks").mkdir()
+    nbformat.write(new_notebook(cells=cells), folder / "notebooks/mine.ipynb")
+    main(["export", str(folder / "out"), "--from", str(folder)])
+    return folder / "out/mine.html"
 
 
 def show(page, path):
@@ -53,6 +71,17 @@ def assert_fits_phone_desktop_and_paper(page, smallest_on_paper=0.6):
     page.set_viewport_size({"width": PAPER, "height": 900})
     assert page.evaluate(SIDEWAYS) == 0
     assert page.evaluate(SMALLEST_FORMULA) > smallest_on_paper
+
+
+def assert_formulas_scroll_to_their_ends(page):
+    for formula in page.locator("mjx-container > svg").all():
+        end = formula.evaluate(
+            """svg => {
+                svg.scrollIntoView({inline: "end"});
+                return svg.getBoundingClientRect().right;
+            }"""
+        )
+        assert end <= PHONE
 
 
 def show_without_complaint(page, path):
@@ -148,11 +177,8 @@ Inline ${long}$ and displayed $${long}$$
             outputs=[new_output("display_data", form) for form in forms],
         ),
     ]
-    (tmp_path / "notebooks").mkdir()
-    nbformat.write(new_notebook(cells=cells), tmp_path / "notebooks/mine.ipynb")
-    main(["export", str(tmp_path / "out"), "--from", str(tmp_path)])
 
-    show(page, tmp_path / "out/mine.html")
+    show(page, exported(cells, tmp_path))
 
     assert page.title() == "Mine"
     assert page.locator("mjx-container").count() == 7
@@ -160,16 +186,36 @@ Inline ${long}$ and displayed $${long}$$
     assert page.locator(".dataframe").inner_text().count(PRICES) == 2
     assert f"From {PRICES}, or $1 to 2$." in page.locator("main").inner_text()
     assert page.locator("main img").evaluate("image => image.naturalWidth") == 900
-    for formula in page.locator("mjx-container > svg").all():
-        end = formula.evaluate(
-            """svg => {
-                svg.scrollIntoView({inline: "end"});
-                return svg.getBoundingClientRect().right;
-            }"""
-        )
-        assert end <= PHONE
+    assert_formulas_scroll_to_their_ends(page)
     code = page.locator("main details pre")
     assert not code.is_visible()
     page.get_by_text(f"# Draw {PRICES}", exact=True).first.click()
     assert code.is_visible()
     assert_fits_phone_desktop_and_paper(page, smallest_on_paper=0.4)
+
+
+def test_the_feedback_on_a_working_can_be_read_on_a_phone(offline_page, tmp_path):
+    page = offline_page
+    first = "d ell / d sigma = -N/sigma + 1/sigma^3 sum_i (x_i - mu)^2 = 0  # worth $5 to $6\n"
+    endings = {
+        "✓": "=> sigma^2 = 1/N sum_i (x_i - mu)^2",
+        "✗": "=> sigma^2 = 1/(N - 1) sum_i (x_i - mu)^2",
+        "^": "=> sigma^2 = 1/N sum_i (x_i - mu",
+    }
+    cells = []
+    for ending in endings.values():
+        html = feedback("gaussian_variance", first + ending, {})._repr_html_()
+        output = new_output("display_data", {"text/html": html})
+        source = f"%%working gaussian_variance\n{first}{ending}"
+        cells.append(new_code_cell(source, outputs=[output]))
+
+    show_without_complaint(page, exported(cells, tmp_path))
+
+    for sign, working in zip(endings, page.locator(".working").all(), strict=True):
+        assert sign in working.inner_text()
+        assert "worth $5 to $6" in working.inner_text()
+        assert working.locator("mjx-container > svg").count() > 0
+        # The marks and the sentences wrap on the screen; only a formula may need scrolling.
+        assert working.evaluate(UNSEEN_WORDS) == []
+    assert_formulas_scroll_to_their_ends(page)
+    assert_fits_phone_desktop_and_paper(page)

@@ -3,26 +3,17 @@
 import re
 from pathlib import Path
 
+import nbformat
 from nbformat.v4 import new_code_cell, new_notebook
 from playwright.sync_api import expect
 
+from helpers.course.cli import main
+
 START_OPTIONS = ["Übung 1", "--worksheets"]
 FIRST = "01_gaussian_mle.ipynb"
-MANUAL = (Path(__file__).parents[2] / "docs/figures.md").read_text(encoding="utf-8")
+CHECKOUT = Path(__file__).parents[2]
+MANUAL = (CHECKOUT / "docs/figures.md").read_text(encoding="utf-8")
 EXAMPLES = re.findall(r"```python\n(.*?)\n```", MANUAL, re.DOTALL)
-
-
-def pixels(picture):
-    return picture.evaluate(
-        """async image => {
-            await image.decode();
-            const canvas = new OffscreenCanvas(image.naturalWidth, image.naturalHeight);
-            const context = canvas.getContext("2d");
-            context.drawImage(image, 0, 0);
-            const { data } = context.getImageData(0, 0, canvas.width, canvas.height);
-            return [...new Uint8Array(await crypto.subtle.digest("SHA-1", data))];
-        }"""
-    )
 
 
 def test_start_opens_the_front_page_and_its_links_lead_on(lab):
@@ -49,7 +40,7 @@ def test_a_task_is_open_then_wrong_then_right(lab):
     [index] = [n for n, cell in enumerate(cells) if "def gaussian_mle(" in cell["source"]]
     for needed in (imports, index):
         task = lab.select(needed)
-        lab.command("notebook:run-cell")
+        lab.run()
     feedback = task.locator(".jp-OutputArea")
     expect(feedback).to_contain_text("○")
 
@@ -67,12 +58,40 @@ def test_a_task_is_open_then_wrong_then_right(lab):
     expect(feedback).to_contain_text("✓")
 
 
+def slider_cells(notebook):
+    return [cell for cell in notebook.cells if "_slider(" in cell.source]
+
+
+def test_a_slider_saved_by_the_first_release_is_a_picture_after_update(lab, tmp_path):
+    """That release saved a widget's view without its state."""
+    old = nbformat.read(CHECKOUT / "tests/release_1" / FIRST, 4)
+    [mine] = slider_cells(old)
+    mine.source += "\n# I tried something here."
+    mine.outputs = slider_cells(nbformat.read(CHECKOUT / "notebooks" / FIRST, 4))[0].outputs[:1]
+    version = {"version_major": 2, "version_minor": 0}
+    mine.outputs[0].data["application/vnd.jupyter.widget-view+json"] = {"model_id": "1", **version}
+    copy = tmp_path / "notebooks" / FIRST
+    copy.parent.mkdir()
+    nbformat.write(old, copy)
+
+    main(["update", str(tmp_path)])
+
+    updated = nbformat.read(copy, 4)
+    updated.cells = [cell for cell in slider_cells(updated) if cell.outputs]
+    assert mine.source in [cell.source for cell in updated.cells]
+    lab.open("updated.ipynb", updated, kernel=False)
+    for index in range(len(updated.cells)):
+        cell = lab.select(index)
+        expect(cell.locator("img").or_(cell.get_by_text("widget"))).to_be_visible()
+        assert cell.locator("img").count() == 1
+
+
 def test_the_manuals_figures_are_read_aloud_and_come_back_after_a_restart(start_lab, tmp_path):
     [slider] = [n for n, source in enumerate(EXAMPLES) if "plots.Slider(" in source]
     with start_lab(tmp_path) as lab:
         lab.open("mine.ipynb", new_notebook(cells=list(map(new_code_cell, EXAMPLES))))
         for _ in range(2):
-            lab.run_all()
+            lab.run("notebook:run-all-cells")
             for index, cell in enumerate(lab.cells()):
                 figures = [out for out in cell["outputs"] if "image/png" in out.get("data", {})]
                 assert len(figures) == ("plots.show(" in cell["source"] or index == slider)
@@ -82,14 +101,11 @@ def test_the_manuals_figures_are_read_aloud_and_come_back_after_a_restart(start_
 
         cell = lab.select(slider)
         picture = cell.locator("img.widget-image")
-        first, address = pixels(picture), picture.get_attribute("src")
-        cell.get_by_role("slider").press("End")
-        expect(picture).not_to_have_attribute("src", address)
+        lab.move(cell.get_by_role("slider"), picture)
         name = cell.locator(".widget-label").first.inner_text()
         value = cell.locator(".widget-readout").inner_text()
         expect(cell.get_by_role("alert")).to_contain_text(f"{name} = {value}")
-        moved = pixels(picture)
-        assert moved != first
+        moved = lab.pixels(picture)
         lab.command("docmanager:save")
 
         # The server is stopped in the middle of a lecture.
@@ -106,7 +122,7 @@ def test_the_manuals_figures_are_read_aloud_and_come_back_after_a_restart(start_
         cell = lab.select(slider)
         expect(cell.locator("img.widget-image").or_(cell.get_by_text("Error"))).to_be_visible()
         expect(cell).not_to_contain_text("model not found")
-        assert pixels(cell.locator("img.widget-image")) == moved
+        assert lab.pixels(cell.locator("img.widget-image")) == moved
         expect(cell.locator(".widget-slider")).to_have_css("pointer-events", "none")
 
         expect(lab.page.get_by_role("menuitem", name="Run")).to_be_visible()

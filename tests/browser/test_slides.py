@@ -1,10 +1,12 @@
 """Presenting at 1280 × 720 with a remote. Set SCREENSHOTS to a folder to keep the pictures."""
 
+import ast
 import os
 import time
 from io import BytesIO
 from itertools import pairwise
 from pathlib import Path
+from symtable import symtable
 
 import nbformat
 import PIL.Image
@@ -27,6 +29,11 @@ figure, axes = pyplot.subplots()
 (line,) = axes.plot([0, 1], [0, 1])
 slope = plots.Control("slope", [0.1, 0.2, 0.4, 0.8], 0.1)
 plots.Slider(figure, [line], lambda m: line.set_ydata([0, m]), [slope], "A rising line.")"""
+SLIP = """\
+%%working gaussian_variance
+d ell / d sigma = -N/sigma + 1/sigma^3 sum_i (x_i - mu)^2 = 0   # the chain rule
+=> sigma^2 = 1/(N - 1) sum_i (x_i - mu)^2"""
+FOLDED = {"jupyter": {"source_hidden": True}}
 
 
 def deck(*cells):
@@ -34,6 +41,10 @@ def deck(*cells):
     for kind, cell in cells:
         cell.metadata["slideshow"] = {"slide_type": kind} if kind else {}
     return new_notebook(cells=[cell for _, cell in cells])
+
+
+def has_slider(cell):
+    return "at the far end" in str(cell.get("outputs"))
 
 
 def settled_faults(page, spare=0, patience=20):
@@ -56,7 +67,7 @@ def walk(lab, name, notebook, *, screenshots=None, patience=20):
     shown = lab.page.evaluate(ON_SCREEN)
     for _, following in pairwise([*route, None]):
         if following is None or kinds[following] == "slide":
-            sliders = sum("at the far end" in str(cells[n].get("outputs")) for n in shown)
+            sliders = sum(has_slider(cells[n]) for n in shown)
             faults += settled_faults(lab.page, sliders * CONTROLS_HEIGHT, patience)
             if faults:
                 heading = cells[shown[0]].source.partition("\n")[0][:50]
@@ -121,12 +132,16 @@ def test_the_walk_finds_each_kind_of_fault(lab):
     assert "raw TeX in" in walk(lab, "raw.ipynb", unclosed, patience=1)[0]
 
 
+def controls_height(slider):
+    return slider.evaluate("box => box.offsetHeight - box.querySelector('img').offsetHeight")
+
+
 def test_a_lecture_with_a_slider_and_a_task(lab):
-    page, folded = lab.page, {"jupyter": {"source_hidden": True}}
+    page = lab.page
     long_task = "x = 1\n" * 40 + "print('feedback', 6 * 7)"
     notebook = deck(
         ("slide", new_markdown_cell("# Predict")),
-        ("fragment", new_code_cell(SLIDER, metadata=folded)),
+        ("fragment", new_code_cell(SLIDER, metadata=FOLDED)),
         ("slide", new_markdown_cell("# Your turn")),
         ("fragment", new_code_cell(long_task)),
         ("slide", new_markdown_cell("# The end")),
@@ -138,8 +153,7 @@ def test_a_lecture_with_a_slider_and_a_task(lab):
     slider = page.locator(".jp-Deck .figure-slider")
     expect(slider.locator("img")).to_be_visible()
     expect(page.locator(".jp-Deck").get_by_text("pyplot.subplots")).to_be_hidden()
-    added = slider.bounding_box()["height"] - slider.locator("img").bounding_box()["height"]
-    assert added <= CONTROLS_HEIGHT
+    assert controls_height(slider) <= CONTROLS_HEIGHT
 
     # The least type size that is asked for grows with the screen.
     for width, height in ((1920, 1080), (1024, 768), (1280, 720)):
@@ -170,3 +184,71 @@ def test_a_lecture_with_a_slider_and_a_task(lab):
     assert page.evaluate(ON_SCREEN) == [2, 3]
     lab.press("PageDown", 4)
     expect(page.locator(".jp-Deck h1", has_text="The end")).to_be_in_viewport(ratio=1)
+
+
+def test_a_cross_on_a_working_is_typeset_legible_and_in_view(lab):
+    cells = nbformat.read(LESSONS[0], 4).cells
+    [place] = [n for n, cell in enumerate(cells) if cell.source.startswith(SLIP.split("\n")[0])]
+    notebook = deck(
+        ("slide", new_code_cell("import helpers.exercises")),
+        ("slide", cells[place - 1]),
+        ("fragment", new_code_cell(SLIP)),
+    )
+    lab.open("working.ipynb", notebook)
+    lab.present()
+    lab.run()
+    lab.press("PageDown", 1)
+    lab.press("PageDown", 2)
+    lab.run()
+
+    feedback = lab.page.locator(".jp-Deck .working")
+    expect(feedback).to_contain_text("✗")
+    expect(feedback).to_contain_text("Line 2")
+    assert not settled_faults(lab.page)
+    assert feedback.locator("mjx-container").count() > 2  # both lines, and the counterexample
+    expect(feedback).to_be_in_viewport(ratio=1)
+
+
+def needed_by(cell, cells):
+    """The code above a cell that binds the names it uses, and the names that code uses."""
+    wanted, needed = set(), []
+    for earlier in cells[cells.index(cell) :: -1]:
+        if earlier.cell_type != "code" or earlier.source.startswith("%%"):
+            continue
+        for statement in reversed(ast.parse(earlier.source).body):
+            code = ast.unparse(statement)
+            scopes = [symtable(code, "cell", "exec")]
+            bound = {name.get_name() for name in scopes[0].get_symbols() if name.is_local()}
+            if earlier is cell or bound & wanted or "plots.STYLE" in code:
+                for scope in scopes:
+                    scopes += scope.get_children()
+                    wanted |= {name.get_name() for name in scope.get_symbols() if name.is_global()}
+                needed += [code] * (earlier is not cell)
+    return "\n".join(reversed(needed))
+
+
+def test_each_lessons_own_slider_moves_on_its_slide(lab):
+    """One kernel serves all lessons, since its imports cost more than a slider."""
+    slides = []
+    for lesson in LESSONS:
+        cells = nbformat.read(lesson, 4).cells
+        sliders = list(filter(has_slider, cells))
+        assert sliders, lesson.name
+        for cell in sliders:
+            slides += [needed_by(cell, cells), cell.source]
+    cells = [("slide", new_code_cell(source, metadata=FOLDED)) for source in slides]
+    lab.open("sliders.ipynb", deck(*cells, ("slide", new_markdown_cell("The end"))))
+    lab.present()
+
+    slider = lab.page.locator(".jp-deck-mod-visible .figure-slider")
+    for index in range(0, len(slides), 2):
+        lab.run()
+        lab.press("PageDown", index + 1)
+        lab.run()
+        expect(slider.locator("img")).to_be_visible()
+        assert not settled_faults(lab.page), slides[index + 1]
+        assert controls_height(slider) <= CONTROLS_HEIGHT, slides[index + 1]
+        assert slider.get_by_role("slider").count() > 0
+        for handle in slider.get_by_role("slider").all():
+            lab.move(handle, slider.locator("img"))
+        lab.press("Space", index + 2)
