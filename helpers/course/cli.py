@@ -18,6 +18,9 @@ def main(arguments: Sequence[str] | None = None) -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         # Redirected output on Windows is cp1252, which has no Ł and no ✗.
         sys.stdout.reconfigure(errors="backslashreplace")
+    # jsonschema does without this module if it must. It takes seconds to load, and serves only
+    # the format "iri", which neither a notebook nor the server has.
+    sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
     try:
         _run(list(sys.argv[1:] if arguments is None else arguments))
     except CourseError as error:

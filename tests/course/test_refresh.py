@@ -133,3 +133,12 @@ def test_nothing_slow_is_loaded_before_ctrl_c_can_be_answered():
     program = "import sys, helpers.course.cli; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", program], text=True).split()
     assert not {"nbformat", "jupyterlab", "numpy"} & set(loaded)
+
+
+def test_the_command_spares_itself_a_slow_module_that_it_does_not_need(tmp_path):
+    program = (
+        "import sys, helpers.course.cli as cli; cli.main();"
+        "print('jsonschema' in sys.modules, 'rfc3987_syntax.syntax_helpers' in sys.modules)"
+    )
+    command = [sys.executable, "-c", program, "start", tmp_path / "copy", "--no-launch"]
+    assert subprocess.check_output(command).split()[-2:] == [b"True", b"False"]
