@@ -151,10 +151,10 @@ def started_course(home, *options):
 
 
 @contextmanager
-def new_tab(browser, **options):
+def new_window(browser, **options):
     with browser.new_context(viewport=PROJECTOR, **options) as context:
         context.set_default_timeout(PATIENCE_SECONDS * 1000)
-        yield context.new_page()
+        yield context
 
 
 @pytest.fixture(scope="module")
@@ -170,9 +170,16 @@ def browser():
         )
 
 
+@pytest.fixture(scope="module")
+def offline_window(browser):
+    with new_window(browser, offline=True) as window:
+        window.new_page()  # Without a tab it would close, and a window costs more than a handout.
+        yield window
+
+
 @pytest.fixture
-def offline_page(browser):
-    with new_tab(browser, offline=True) as page:
+def offline_page(offline_window):
+    with offline_window.new_page() as page:
         yield page
 
 
@@ -180,8 +187,8 @@ def offline_page(browser):
 def start_lab(browser):
     @contextmanager
     def started(home, *options):
-        with started_course(home, *options) as server, new_tab(browser) as page:
-            yield Lab(page, server)
+        with started_course(home, *options) as server, new_window(browser) as window:
+            yield Lab(window.new_page(), server)
 
     return started
 
