@@ -6,7 +6,7 @@ import shutil
 import subprocess
 import sys
 import time
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 import nbformat
@@ -23,12 +23,20 @@ NOTEBOOK = f"{PANEL}.content"
 class Lab:
     """One browser tab on a running JupyterLab, at the page that `start` opens."""
 
-    def __init__(self, page, server):
-        self.page = page
-        self.server = server
-        page.goto(f"{server['url']}?token={server['token']}")
-        expect(page.locator(".jp-MarkdownViewer:visible h1")).to_be_visible()
-        expect(page.locator("#jupyterlab-splash")).to_have_count(0)
+    def __init__(self, window, home, options):
+        self.window, self.home, self.options = window, home, options
+        self.running = ExitStack()
+
+    def start(self):
+        self.server = self.running.enter_context(started_course(self.home, *self.options))
+        self.page = self.running.enter_context(self.window.new_page())
+        self.page.goto(f"{self.server['url']}?token={self.server['token']}")
+        expect(self.page.locator(".jp-MarkdownViewer:visible h1")).to_be_visible()
+        expect(self.page.locator("#jupyterlab-splash")).to_have_count(0)
+
+    def restart(self):
+        self.running.close()
+        self.start()
 
     def open(self, name, notebook=None, *, kernel=True):
         """Open a notebook of the course, or the one given, with its stored outputs trusted."""
@@ -51,17 +59,20 @@ class Lab:
 
     def close(self):
         """Leave the slides and the notebook, unsaved, so that the next test can share this tab."""
-        self.command("deck:stop")
-        self.page.set_viewport_size(PROJECTOR)
         self.page.evaluate(
             """async () => {
                 const open = [...jupyterapp.shell.widgets("main")];
-                for (const panel of open.filter((each) => each.sessionContext)) {
+                const notebooks = open.filter((each) => each.sessionContext);
+                // Or the browser would lay out every cell of the ordinary view first.
+                for (const panel of notebooks) panel.content.hide();
+                await jupyterapp.commands.execute("deck:stop");
+                for (const panel of notebooks) {
                     await panel.sessionContext.shutdown();
                     panel.dispose();
                 }
             }"""
         )
+        self.page.set_viewport_size(PROJECTOR)
 
     def command(self, name, **arguments):
         """Do what the menu entry does, and wait until it has ended."""
@@ -173,7 +184,7 @@ def browser():
 @pytest.fixture(scope="module")
 def offline_window(browser):
     with new_window(browser, offline=True) as window:
-        window.new_page()  # Without a tab it would close, and a window costs more than a handout.
+        window.new_page()  # It keeps the window open, since opening one costs seconds.
         yield window
 
 
@@ -184,20 +195,13 @@ def offline_page(offline_window):
 
 
 @pytest.fixture(scope="module")
-def start_lab(browser):
-    @contextmanager
-    def started(home, *options):
-        with started_course(home, *options) as server, new_window(browser) as window:
-            yield Lab(window.new_page(), server)
-
-    return started
-
-
-@pytest.fixture(scope="module")
-def shared_lab(request, start_lab, tmp_path_factory):
+def shared_lab(request, browser, tmp_path_factory):
     options = getattr(request.module, "START_OPTIONS", [])
-    with start_lab(tmp_path_factory.mktemp("home"), *options) as lab:
-        yield lab
+    with new_window(browser) as window:
+        lab = Lab(window, tmp_path_factory.mktemp("home"), options)
+        with lab.running:
+            lab.start()
+            yield lab
 
 
 @pytest.fixture

@@ -1,13 +1,12 @@
 // What is wrong with the slide on screen, once it has stopped changing.
 // `spare` is the height, in pixels, that it must leave free.
 async (spare) => {
-  const shown = ".jp-Deck .jp-deck-mod-visible";
+  const cells = [...document.querySelectorAll(".jp-Deck .jp-deck-mod-visible")];
   const all = (selector) =>
-    [...document.querySelectorAll(`${shown} :is(${selector})`)].filter(
-      (element) => !element.closest("mjx-assistive-mml, .figure-description"),
-    );
-  const cellBoxes = () =>
-    [...document.querySelectorAll(shown)].map((cell) => cell.getBoundingClientRect());
+    cells
+      .flatMap((cell) => [...cell.querySelectorAll(selector)])
+      .filter((element) => !element.closest("mjx-assistive-mml, .figure-description"));
+  const cellBoxes = () => cells.map((cell) => cell.getBoundingClientRect());
 
   await document.fonts.ready;
   await Promise.all(all("img").map((image) => image.decode()));

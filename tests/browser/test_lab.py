@@ -77,7 +77,7 @@ def test_a_slider_saved_by_the_first_release_is_a_picture_after_update(lab, tmp_
     main(["update", str(tmp_path)])
 
     updated = nbformat.read(copy, 4)
-    updated.cells = [cell for cell in slider_cells(updated) if cell.outputs]
+    updated.cells = [cell for cell in slider_cells(updated) if cell.get("outputs")]
     assert mine.source in [cell.source for cell in updated.cells]
     lab.open("updated.ipynb", updated, kernel=False)
     for index in range(len(updated.cells)):
@@ -86,45 +86,44 @@ def test_a_slider_saved_by_the_first_release_is_a_picture_after_update(lab, tmp_
         assert cell.locator("img").count() == 1
 
 
-def test_the_manuals_figures_are_read_aloud_and_come_back_after_a_restart(start_lab, tmp_path):
+def test_the_manuals_figures_are_read_aloud_and_come_back_after_a_restart(lab):
     [slider] = [n for n, source in enumerate(EXAMPLES) if "plots.Slider(" in source]
-    with start_lab(tmp_path) as lab:
-        lab.open("mine.ipynb", new_notebook(cells=list(map(new_code_cell, EXAMPLES))))
-        for _ in range(2):
-            lab.run("notebook:run-all-cells")
-            for index, cell in enumerate(lab.cells()):
-                figures = [out for out in cell["outputs"] if "image/png" in out.get("data", {})]
-                assert len(figures) == ("plots.show(" in cell["source"] or index == slider)
-                for figure in figures:
-                    alt = figure["metadata"]["image/png"]["alt"]
-                    expect(lab.select(index).get_by_role("note")).to_contain_text(alt)
+    lab.open("mine.ipynb", new_notebook(cells=list(map(new_code_cell, EXAMPLES))))
+    for _ in range(2):
+        lab.run("notebook:run-all-cells")
+        for index, cell in enumerate(lab.cells()):
+            figures = [out for out in cell["outputs"] if "image/png" in out.get("data", {})]
+            assert len(figures) == ("plots.show(" in cell["source"] or index == slider)
+            for figure in figures:
+                alt = figure["metadata"]["image/png"]["alt"]
+                expect(lab.select(index).get_by_role("note")).to_contain_text(alt)
 
-        cell = lab.select(slider)
-        picture = cell.locator("img.widget-image")
-        lab.move(cell.get_by_role("slider"), picture)
-        name = cell.locator(".widget-label").first.inner_text()
-        value = cell.locator(".widget-readout").inner_text()
-        expect(cell.get_by_role("alert")).to_contain_text(f"{name} = {value}")
-        moved = lab.pixels(picture)
-        lab.command("docmanager:save")
+    cell = lab.select(slider)
+    picture = cell.locator("img.widget-image")
+    lab.move(cell.get_by_role("slider"), picture)
+    name = cell.locator(".widget-label").first.inner_text()
+    value = cell.locator(".widget-readout").inner_text()
+    expect(cell.get_by_role("alert")).to_contain_text(f"{name} = {value}")
+    moved = lab.pixels(picture)
+    lab.command("docmanager:save")
 
-        # The server is stopped in the middle of a lecture.
-        def saved(part, content):
-            return lab.page.expect_response(
-                lambda reply: part in reply.url and content in (reply.request.post_data or "")
-            )
+    # The server is stopped in the middle of a lecture.
+    def saved(part, content):
+        return lab.page.expect_response(
+            lambda reply: part in reply.url and content in (reply.request.post_data or "")
+        )
 
-        with saved("jupyterlab-deck", "true"), saved("api/workspaces", '"collapsed":true'):
-            lab.present()
+    with saved("jupyterlab-deck", "true"), saved("api/workspaces", '"collapsed":true'):
+        lab.present()
 
-    with start_lab(tmp_path) as lab:
-        lab.open("mine.ipynb")
-        cell = lab.select(slider)
-        expect(cell.locator("img.widget-image").or_(cell.get_by_text("Error"))).to_be_visible()
-        expect(cell).not_to_contain_text("model not found")
-        assert lab.pixels(cell.locator("img.widget-image")) == moved
-        expect(cell.locator(".widget-slider")).to_have_css("pointer-events", "none")
+    lab.restart()
+    lab.open("mine.ipynb")
+    cell = lab.select(slider)
+    expect(cell.locator("img.widget-image").or_(cell.get_by_text("Error"))).to_be_visible()
+    expect(cell).not_to_contain_text("model not found")
+    assert lab.pixels(cell.locator("img.widget-image")) == moved
+    expect(cell.locator(".widget-slider")).to_have_css("pointer-events", "none")
 
-        expect(lab.page.get_by_role("menuitem", name="Run")).to_be_visible()
-        expect(lab.page.get_by_role("tab", name="README.md")).to_be_visible()
-        expect(lab.page.locator(".jp-Deck")).to_have_count(0)
+    expect(lab.page.get_by_role("menuitem", name="Run")).to_be_visible()
+    expect(lab.page.get_by_role("tab", name="README.md").first).to_be_visible()
+    expect(lab.page.locator(".jp-Deck")).to_have_count(0)
