@@ -59,17 +59,19 @@ def test_a_task_is_open_then_wrong_then_right(lab):
 
 
 def slider_cells(notebook):
-    return [cell for cell in notebook.cells if "_slider(" in cell.source]
+    return [cell for cell in notebook.cells if "plots.gaussian_slider(" in cell.source]
 
 
 def test_a_slider_saved_by_the_first_release_is_a_picture_after_update(lab, tmp_path):
     """That release saved a widget's view without its state."""
     old = nbformat.read(CHECKOUT / "tests/release_1" / FIRST, 4)
-    [mine] = slider_cells(old)
-    mine.source += "\n# I tried something here."
-    mine.outputs = slider_cells(nbformat.read(CHECKOUT / "notebooks" / FIRST, 4))[0].outputs[:1]
-    version = {"version_major": 2, "version_minor": 0}
-    mine.outputs[0].data["application/vnd.jupyter.widget-view+json"] = {"model_id": "1", **version}
+    [lessons] = slider_cells(old)
+    mine = new_code_cell(f"# My own try\n{lessons.source}")
+    old.cells.append(mine)
+    picture = slider_cells(nbformat.read(CHECKOUT / "notebooks" / FIRST, 4))[0].outputs[0]
+    view = {"model_id": "1", "version_major": 2, "version_minor": 0}
+    picture.data["application/vnd.jupyter.widget-view+json"] = view
+    lessons.outputs = mine.outputs = [picture]
     copy = tmp_path / "notebooks" / FIRST
     copy.parent.mkdir()
     nbformat.write(old, copy)
@@ -77,8 +79,8 @@ def test_a_slider_saved_by_the_first_release_is_a_picture_after_update(lab, tmp_
     main(["update", str(tmp_path)])
 
     updated = nbformat.read(copy, 4)
-    updated.cells = [cell for cell in slider_cells(updated) if cell.get("outputs")]
-    assert mine.source in [cell.source for cell in updated.cells]
+    updated.cells = slider_cells(updated)
+    assert [cell.id for cell in updated.cells] == [lessons.id, mine.id]
     lab.open("updated.ipynb", updated, kernel=False)
     for index in range(len(updated.cells)):
         cell = lab.select(index)
