@@ -6,7 +6,7 @@ import shutil
 import subprocess
 import sys
 import time
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
 import nbformat
@@ -158,6 +158,10 @@ def started_course(home, *options):
         yield json.loads(description.read_text())
     finally:
         process.terminate()
+        # Now and then a server that has shut down waits for ever on one of its threads.
+        with suppress(subprocess.TimeoutExpired):
+            process.wait(timeout=15)
+        process.kill()
         process.wait()
 
 

@@ -1,18 +1,18 @@
 """Presenting at 1280 × 720 with a remote. Set SCREENSHOTS to a folder to keep the pictures."""
 
-import ast
 import os
 import time
 from io import BytesIO
 from itertools import pairwise
 from pathlib import Path
-from symtable import symtable
 
 import nbformat
 import PIL.Image
 import pytest
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 from playwright.sync_api import expect
+
+from helpers.course._statements import needed_for, source_of, statements, unbound
 
 HERE = Path(__file__).parent
 LESSONS = sorted((HERE.parents[1] / "notebooks").glob("*.ipynb"))
@@ -210,21 +210,10 @@ def test_a_cross_on_a_working_is_typeset_legible_and_in_view(lab):
 
 
 def needed_by(cell, cells):
-    """The code above a cell that binds the names it uses, and the names that code uses."""
-    wanted, needed = set(), []
-    for earlier in cells[cells.index(cell) :: -1]:
-        if earlier.cell_type != "code" or earlier.source.startswith("%%"):
-            continue
-        for statement in reversed(ast.parse(earlier.source).body):
-            code = ast.unparse(statement)
-            scopes = [symtable(code, "cell", "exec")]
-            bound = {name.get_name() for name in scopes[0].get_symbols() if name.is_local()}
-            if earlier is cell or bound & wanted or "plots.STYLE" in code:
-                for scope in scopes:
-                    scopes += scope.get_children()
-                    wanted |= {name.get_name() for name in scope.get_symbols() if name.is_global()}
-                needed += [code] * (earlier is not cell)
-    return "\n".join(reversed(needed))
+    """The import cell, and only that code above a cell which it needs."""
+    imports, *above = (each for each in cells[: cells.index(cell)] if each.cell_type == "code")
+    needed = needed_for(unbound(statements([cell])), statements(above))
+    return f"{imports.source}\n{source_of(needed)}"
 
 
 def test_each_lessons_own_slider_moves_on_its_slide(lab):
