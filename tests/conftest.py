@@ -13,8 +13,12 @@ from dataclasses import dataclass, field
 from importlib import import_module
 from pathlib import Path
 
-import nbformat
 import pytest
+
+# As in the command: jsonschema would spend seconds on it, for a format that no notebook has.
+sys.modules.setdefault("rfc3987_syntax", None)
+
+import nbformat  # noqa: E402
 
 CHECKOUT = Path(__file__).parents[1]
 NOTEBOOKS = CHECKOUT / "notebooks"
@@ -24,16 +28,28 @@ collect_ignore = ["release_1"]  # a fixture, and no lesson for nbval
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_cmdline_main(config):
-    """The whole suite uses several cores. A module, or a notebook's cells, stay on one of them."""
+    """The whole suite uses several cores."""
     option = config.option
     is_whole = config.args_source is not pytest.Config.ArgsSource.ARGS and not option.keyword
     if config.pluginmanager.hasplugin("xdist") and not hasattr(config, "workerinput"):
         if is_whole and option.numprocesses is None and not option.usepdb:
             option.numprocesses, option.maxprocesses = "auto", 4
-        if option.numprocesses:
-            option.dist, option.loadscopereorder = "loadscope", False
+        if option.numprocesses and option.dist == "no":
+            option.dist, option.loadscopereorder = "loadgroup", False
             # Or each worker's BLAS would spin on every core.
             os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(config, items):
+    """What shares a kernel, a browser or a run of the lessons stays on one core."""
+    if not hasattr(config, "workerinput"):
+        return
+    for item in items:
+        shares_lessons = "lessons" in getattr(item, "fixturenames", ())
+        item.add_marker(pytest.mark.xdist_group("lessons" if shares_lessons else item.path.stem))
+    # The longest groups go first, so that no core is left alone with one at the end.
+    items.sort(key=lambda item: "lessons" not in getattr(item, "fixturenames", ()))
 
 
 @pytest.fixture(scope="session")

@@ -12,8 +12,8 @@ from pathlib import Path
 from nbformat import NotebookNode
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
-from helpers.course._errors import CourseError
 from helpers.course._files import KERNEL, notebook_bytes, read_notebook, write_whole
+from helpers.course._material import CourseError
 from helpers.course._statements import Statement, needed_for, source_of, statements, unbound
 from helpers.course._tasks import find_tasks, is_working, tagged
 from helpers.course._worksheet import (

@@ -4,8 +4,8 @@ import os
 from pathlib import Path
 
 from helpers.course._edition import edition_name, holds_worksheets, read_edition
-from helpers.course._errors import CourseError
 from helpers.course._files import write_whole
+from helpers.course._material import CourseError
 from helpers.course._record import Entry, Record, entry_for, same, write_record
 
 

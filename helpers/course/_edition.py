@@ -4,9 +4,8 @@ from pathlib import Path
 
 from nbformat import NotebookNode
 
-from helpers.course._errors import CourseError
 from helpers.course._files import notebook_bytes, read_notebook
-from helpers.course._material import course_files
+from helpers.course._material import CourseError, course_files
 from helpers.course._record import Cells, has_record, prints, read_record
 from helpers.course._tasks import find_tasks
 from helpers.course._worksheet import (

@@ -7,10 +7,9 @@ from nbformat import NotebookNode
 from nbformat.v4 import new_markdown_cell, new_notebook
 
 from helpers.course._edition import edition_name, page_text, read_edition
-from helpers.course._errors import CourseError
 from helpers.course._files import parse_notebook, write_whole
 from helpers.course._handout import SIGNATURE, page_from, page_html
-from helpers.course._material import DATA_PAGE, FRONT_PAGE
+from helpers.course._material import DATA_PAGE, FRONT_PAGE, CourseError
 from helpers.course._tasks import tagged
 
 INDEX = "index.html"

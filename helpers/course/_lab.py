@@ -9,8 +9,7 @@ from jupyter_server import serverapp
 from jupyterlab.commands import get_user_settings_dir
 from jupyterlab.labapp import LabApp
 
-from helpers.course._errors import CourseError
-from helpers.course._material import FRONT_PAGE
+from helpers.course._material import FRONT_PAGE, CourseError
 
 _DECK_SETTINGS = Path("@deathbeds/jupyterlab-deck/plugin.jupyterlab-settings")
 

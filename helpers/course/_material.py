@@ -2,10 +2,12 @@
 
 from pathlib import Path
 
-from helpers.course._errors import CourseError
-
 FRONT_PAGE = Path("notebooks/README.md")
 DATA_PAGE = Path("data/README.md")
+
+
+class CourseError(Exception):
+    """Something the user can put right, which the command reports in one line."""
 
 
 def installed_course() -> Path:

@@ -8,8 +8,8 @@ from typing import Any, NamedTuple
 
 from nbformat import NotebookNode
 
-from helpers.course._errors import CourseError
 from helpers.course._files import digest, parse_notebook, write_whole
+from helpers.course._material import CourseError
 
 RECORD = ".likelihood-lab.json"
 FORMAT = 2

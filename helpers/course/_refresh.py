@@ -11,8 +11,8 @@ from nbclient.exceptions import CellExecutionError, DeadKernelError
 from nbconvert.preprocessors import CoalesceStreamsPreprocessor
 from nbformat import NotebookNode
 
-from helpers.course._errors import CourseError
 from helpers.course._files import KERNEL, drop_widgets, notebook_bytes, read_notebook, write_whole
+from helpers.course._material import CourseError
 from helpers.course._tasks import tagged, tasks_marked_in
 
 TRACES_OF_A_SESSION = ("execution", "ExecuteTime", "collapsed", "scrolled")

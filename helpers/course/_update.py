@@ -5,13 +5,13 @@ from itertools import count
 from pathlib import Path
 
 from helpers.course._edition import edition_name, holds_worksheets, read_edition
-from helpers.course._errors import CourseError
 from helpers.course._files import (
     drop_views_without_state,
     notebook_bytes,
     parse_notebook,
     write_whole,
 )
+from helpers.course._material import CourseError
 from helpers.course._merge import Merge
 from helpers.course._record import Record, entry_for, same, write_record
 

@@ -6,8 +6,8 @@ from pathlib import Path
 
 from nbformat import NotebookNode
 
-from helpers.course._errors import CourseError
 from helpers.course._files import drop_widgets
+from helpers.course._material import CourseError
 from helpers.course._tasks import is_working, tagged
 
 SOLUTION, HIDDEN_TESTS = "SOLUTION", "HIDDEN TESTS"

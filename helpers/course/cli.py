@@ -10,8 +10,7 @@ import sys
 from collections.abc import Sequence
 from pathlib import Path
 
-from helpers.course._errors import CourseError
-from helpers.course._material import installed_course
+from helpers.course._material import CourseError, installed_course
 
 
 def main(arguments: Sequence[str] | None = None) -> None:

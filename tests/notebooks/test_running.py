@@ -1,8 +1,12 @@
 """What holds when the lessons run, beyond their stored outputs."""
 
+import symtable
 from pathlib import Path
 
+import nbformat
 import pytest
+
+from helpers.course._worksheet import make_worksheet
 
 NAMES = sorted(path.stem for path in (Path(__file__).parents[2] / "notebooks").glob("*.ipynb"))
 
@@ -31,6 +35,33 @@ def test_your_own_data_needs_only_the_import_cell(lessons, own_data, name):
     assert len(alone.cells) > 2
     for cell, result in zip(alone.cells, alone.results, strict=True):
         assert shown(result) == shown(in_lesson[cell.id]), cell.source
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_an_open_task_is_not_attempted_and_no_other_cell_needs_it(lessons, name):
+    lesson, worksheet = lessons[name], nbformat.read(lessons.paths[name], 4)
+    make_worksheet(worksheet, lessons.paths[name])
+    cells = [cell for cell in worksheet.cells if cell.cell_type == "code"]
+    pairs = list(zip(cells, lesson.cells, strict=True))
+    tasks = [cell for cell, solved in pairs if cell.source != solved.source]
+    assert tasks
+    after_run_all = dict(lesson.variables)
+    for task in tasks:
+        printed, value = lesson.run(task)
+        assert (printed or str(value)).startswith("○"), task.source
+    lesson.variables.update(after_run_all)
+
+    for cell, solved in pairs:
+        if cell in tasks and not cell.source.startswith("%%"):
+            bound = names(solved.source, "is_local") - names(cell.source, "is_local")
+            others = (c.source for c in cells if c not in tasks and not c.source.startswith("%%"))
+            for source in others:
+                assert not bound & (names(source, "is_referenced") - names(source, "is_local"))
+
+
+def names(source, kind):
+    symbols = symtable.symtable(source, "cell", "exec").get_symbols()
+    return {symbol.get_name() for symbol in symbols if getattr(symbol, kind)()}
 
 
 def test_every_public_model_function_is_run_by_a_notebook(lessons, public_model_functions):
