@@ -45,6 +45,7 @@ def pytest_collection_modifyitems(config, items):
     """What shares a kernel, a browser or a run of the lessons stays on one core."""
     if not hasattr(config, "workerinput"):
         return
+    config.option.loadgroup = True  # which a worker learns only from the command line
     for item in items:
         shares_lessons = "lessons" in getattr(item, "fixturenames", ())
         item.add_marker(pytest.mark.xdist_group("lessons" if shares_lessons else item.path.stem))
