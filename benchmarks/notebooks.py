@@ -33,7 +33,7 @@ def seconds(control):
     return statistics.median(timeit.repeat(move, number=1, repeat=15))
 
 ours = seconds(slider._sliders[0])
-figure = slider._figure
+figure = slider.figure
 figure.set_layout_engine("constrained")
 rival = ipywidgets.SelectionSlider(options=range(6))
 ipywidgets.interact(redraw, position=rival)

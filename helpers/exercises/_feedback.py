@@ -81,7 +81,7 @@ def _feedback(answer: Any, task: Task | None) -> str:
         return "✗ check() needs the task's function itself: its name, with no brackets after it."
     name = getattr(answer, "__name__", "answer")
     if task is None:
-        task = course_tasks().get(name)
+        task = course_tasks(near=name).get(name)
     if task is None:
         return (
             f"✗ The course has no task called {name}. Keep the function's original name.\n"

@@ -44,8 +44,8 @@ def _mark(name: str, text: str, variables: Mapping[str, Any]) -> Working:
     own = {key: value for key, value in variables.items() if isinstance(value, Problem)}
     if name in own:
         return own[name].mark(text)
-    if name in course_problems():
-        return course_problems()[name].mark(text)
+    if problem := course_problems(near=name).get(name):
+        return problem.mark(text)
     advice = "If a cell above defines it, run that cell first."
     if not name.isidentifier():
         advice = "Only the problem's name follows %%working. Start your steps on the next line."
