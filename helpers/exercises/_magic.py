@@ -56,7 +56,7 @@ def _mark(name: str, text: str, variables: Mapping[str, Any]) -> Working:
 
 def register() -> None:
     """Make `%%working` known, if this is IPython."""
-    if (shell := get_ipython()) is None:  # type: ignore[no-untyped-call]
+    if (shell := get_ipython()) is None:
         return
 
     def working(line: str, cell: str) -> Working:
