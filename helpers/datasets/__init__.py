@@ -5,11 +5,12 @@ and report the rows that they had to leave out. `readable` and `significant` rou
 """
 
 from helpers.datasets._count import Counts, count_classes, named_counts
-from helpers.datasets._display import DataError, readable, significant
+from helpers.datasets._display import NOT_READ, DataError, readable, significant
 from helpers.datasets._read import read_table
 from helpers.datasets._select import Selection, samples, select, with_pool
 
 __all__ = [
+    "NOT_READ",
     "Counts",
     "DataError",
     "Selection",

@@ -81,16 +81,8 @@ def count_classes(
     return Counts(tally.rename_axis(index=by, columns=None if wide else names[0]), chosen.report)
 
 
-def named_counts(
-    tally: pd.DataFrame | None, classes: Sequence[object] | None, counts: ArrayLike | None
-) -> pd.Series:
-    """The counts by class, named for a title after the group of `tally` that has them.
-
-    `None` is refused, so a cell can clear these three before it reads a file. If the file is then
-    refused, later cells stop too, and do not show the last file's results.
-    """
-    if tally is None or classes is None or counts is None:
-        raise DataError("There are no counts yet. Run the data cell, and mend what it reports.")
+def named_counts(tally: pd.DataFrame, classes: Sequence[object], counts: ArrayLike) -> pd.Series:
+    """The counts by class, named for a title after the group of `tally` that has them."""
     names, values = [str(name) for name in classes], np.asarray(counts)
     if values.shape != (len(names),):
         raise DataError(f"There are {len(names)} classes, so counts must hold as many numbers.")

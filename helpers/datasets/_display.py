@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from numbers import Integral
-from typing import Any
+from typing import Any, NoReturn
 
 import pandas as pd
 
@@ -16,6 +16,36 @@ class DataError(_Refusal):
 
     A notebook shows the message alone, so a lesson may raise it too.
     """
+
+
+class _NoDataError(NameError):
+    """Not a `ValueError`, which code that converts its arguments would take for a wrong shape."""
+
+    def _render_traceback_(self) -> list[str]:
+        return [str(self)]
+
+
+class _NotRead:
+    """What a data cell binds its names to first, so that a refused file leaves no earlier data.
+
+    Any cell below that uses such a name stops with one message.
+    """
+
+    def _refuse(self, *_: object, **__: object) -> NoReturn:
+        raise _NoDataError("No data has been read. Mend the data cell above, and run it again.")
+
+    __array__ = __getitem__ = __iter__ = __len__ = _refuse
+
+    def __getattr__(self, name: str) -> NoReturn:
+        if name.startswith("_"):  # NumPy and IPython ask for methods that an object need not have
+            raise AttributeError(name)
+        self._refuse()
+
+    def __repr__(self) -> str:
+        return "NOT_READ"
+
+
+NOT_READ = _NotRead()
 
 
 def significant(number: float, digits: int = 4) -> str:

@@ -43,9 +43,12 @@ class Selection(Mapping[str, NDArray[Any]]):
 
 
 def select(
-    table: pd.DataFrame, numbers: str | Iterable[str] = (), labels: str | Iterable[str] = ()
+    table: pd.DataFrame,
+    numbers: str | Iterable[str] = (),
+    labels: str | Iterable[str] = (),
+    min_rows: int = 1,
 ) -> Selection:
-    """The named columns, on the rows where all of them are present.
+    """The named columns, on the rows where all of them are present: at least `min_rows`.
 
     `numbers` become arrays of float and `labels` arrays of str; each is one name or a list.
     As numbers, a column of yes and no, or of true and false, is 1 and 0.
@@ -63,6 +66,8 @@ def select(
     gappy = [name for name in columns if missing[name].any()]
     if not used.any():
         raise DataError(f"No row has a value in {quoted(gappy or columns, ' and ')}.")
+    if used.sum() < min_rows:
+        raise DataError(f"At least {min_rows} complete rows are needed, not {used.sum()}.")
 
     arrays: dict[str, NDArray[Any]] = {name: _floats(columns[name], name)[used] for name in numbers}
     arrays |= {name: as_labels(columns[name][used], name, _unit(table, name)) for name in labels}
@@ -98,13 +103,11 @@ def samples(table: pd.DataFrame, columns: str | Iterable[str], by: str | None = 
     return Selection(arrays, "; ".join(report + ([] if summaries else doubt_last_row(table))) + ".")
 
 
-def with_pool(data: Mapping[str, NDArray[Any]] | None) -> Selection:
+def with_pool(data: Mapping[str, NDArray[Any]]) -> Selection:
     """The samples that have a spread to estimate and, if there were several, the pool of all.
 
     The `report` names each sample that was skipped.
     """
-    if data is None:
-        raise DataError("No data has been read. Mend the data cell above, and run it again.")
     pool = np.concatenate(list(data.values()))
     if np.ptp(pool) == 0:
         raise DataError(f"Every value is {pool[0]:g}. A spread needs two different values.")

@@ -60,9 +60,7 @@ def test_counts_are_named_after_every_group_that_has_them(read):
     assert (row.name, list(row.items())) == ("site 'B'", [("2", 1), ("10", 0)])
 
 
-def test_counts_that_are_cleared_or_do_not_fit_are_refused(read):
+def test_counts_that_do_not_fit_are_refused(read):
     tally = count_classes(read("bird\njay\ntit\n"), "bird").table
-    with pytest.raises(DataError, match="Run the data cell"):
-        named_counts(None, None, None)
     with pytest.raises(DataError, match="There are 2 classes"):
         named_counts(tally, ["jay", "tit"], [1, 2, 3])

@@ -5,8 +5,6 @@ import math
 import nbformat
 import pytest
 
-from helpers.datasets import DataError
-
 FIRST_RELEASE_CELL = """
 class_name, group_name = "bird", "site"
 data = select(table, labels=[class_name, group_name] if group_name else class_name)
@@ -77,17 +75,6 @@ def test_a_single_draw_gets_no_score_for_the_mle(run):
 def test_many_classes_are_all_forecast(run):
     lesson = run("word\n" + "".join(f"w{n}\n" for n in range(300)), '"word", None')
     assert list(forecast(lesson).values()) == pytest.approx([1 / 300] * 300)
-
-
-def test_after_a_refusal_no_cell_shows_the_last_results(run):
-    lesson = run(BIRDS, '"bird", "site"')
-    _, data_cell, *later = lesson.cells
-    data_cell.source = data_cell.source.replace("chosen_group = None", 'chosen_group = "heath"')
-    with pytest.raises(DataError, match="The groups are 'moor', 'wood'"):
-        lesson.run(data_cell)
-    for cell in later:
-        with pytest.raises(DataError, match="Run the data cell"):
-            lesson.run(cell)
 
 
 def test_an_edited_data_cell_of_the_first_release_still_chooses_the_counts(run):

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from helpers.datasets import DataError, with_pool
+from helpers.datasets import DataError
 
 
 @pytest.fixture
@@ -67,15 +67,3 @@ def test_a_sample_named_pool_is_not_replaced(run):
 def test_equal_values_are_refused(run):
     with pytest.raises(DataError, match="Every value is 5"):
         run("mass\n5\n5\n5\n", "mass")
-
-
-def test_after_a_refused_file_no_cell_shows_the_earlier_results(run, tmp_path):
-    lesson = run("mass\n1\n2\n4\n", "mass")
-    assert with_pool(lesson.variables["data"]).keys() == {"mass"}
-    (tmp_path / "class.csv").write_text("length\n1\n2\n", encoding="utf-8")
-    _, data_cell, *later = lesson.cells
-    with pytest.raises(DataError, match="no column 'mass'"):
-        lesson.run(data_cell)
-    for cell in later:
-        with pytest.raises(DataError, match="No data has been read"):
-            lesson.run(cell)

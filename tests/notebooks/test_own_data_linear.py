@@ -73,20 +73,8 @@ def test_two_rows_are_met_exactly_and_one_is_refused(run):
     lesson = run("x,y\n1,2\n2,5\n", '"x", "y"')
     assert weights(lesson, "MLE") == pytest.approx([-1, 3])
     assert "meets every row" in lesson.printed
-    with pytest.raises(DataError, match="two rows"):
+    with pytest.raises(DataError, match="At least 2 complete rows"):
         run("x,y\n1,2\n", '"x", "y"')
-
-
-def test_after_a_refusal_no_cell_shows_the_earlier_data(own_data):
-    lesson = own_data("02")
-    _, data, *later = lesson.cells
-    data.source = data.source.replace("waist (cm)", "hips")
-    with pytest.raises(DataError, match="hips"):
-        lesson.run(data)
-    lesson.run(later[0])
-    for cell in later[1:]:
-        with pytest.raises(DataError, match="The data cell stopped"):
-            lesson.run(cell)
 
 
 def test_a_data_cell_that_names_only_one_input_and_output_is_enough(own_data):

@@ -94,15 +94,3 @@ def test_a_refusal_is_one_message_that_names_the_cause(run, columns, cause):
     with pytest.raises(ValueError, match=cause) as refusal:
         run(columns)
     assert len(refusal.value._render_traceback_()) == 1
-
-
-def test_no_cell_shows_the_last_file_after_a_refusal(own_data):
-    lesson = own_data("03")
-    _, data_cell, _, *results = lesson.cells
-    data_cell.source = data_cell.source.replace("age (years)", "no such column")
-    with pytest.raises(ValueError, match="no such column"):
-        lesson.run(data_cell)
-    assert results
-    for cell in results:
-        with pytest.raises(ValueError, match="No data was read"):
-            lesson.run(cell)

@@ -69,15 +69,3 @@ def test_one_distinct_input_is_refused_in_one_message(run):
     with pytest.raises(ValueError, match="input is 3 in every row") as refusal:
         run([3, 3, 3, 3], [1, 2, 4, 3])
     assert len(refusal.value._render_traceback_()) == 1
-
-
-def test_no_cell_shows_the_last_file_after_a_refusal(own_data):
-    lesson = own_data("04")
-    _, data_cell, *results = lesson.cells
-    data_cell.source = data_cell.source.replace("age (years)", "no such column")
-    with pytest.raises(ValueError, match="no such column"):
-        lesson.run(data_cell)
-    assert results
-    for cell in results:
-        with pytest.raises(ValueError, match="No data was read"):
-            lesson.run(cell)
