@@ -12,14 +12,15 @@ from pathlib import Path
 from nbformat import NotebookNode
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
-from helpers.course._files import KERNEL, notebook_bytes, read_notebook, write_whole
-from helpers.course._material import CourseError
-from helpers.course._statements import Statement, needed_for, source_of, statements, unbound
-from helpers.course._tasks import find_tasks, is_working, tagged
-from helpers.course._worksheet import (
+from ._files import CourseError, write_whole
+from ._notebook import KERNEL, notebook_bytes, parse_notebook
+from ._statements import Statement, needed_for, source_of, statements, unbound
+from ._tasks import find_tasks, is_working, tagged
+from ._worksheet import (
     HIDDEN_TESTS,
     SOLUTION,
     TEXT_STUB,
+    Lines,
     drop_unused_attachments,
     marked_lines,
     without_solutions,
@@ -47,8 +48,13 @@ class _Exercise:
 
 def assign(path: Path, folder: Path, names: Sequence[str]) -> None:
     lesson = _Lesson(path)
-    chosen = lesson.chosen(names)
-    exercises = [lesson.exercise(name, chosen) for name in chosen]
+    tasks = lesson.tasks
+    if not tasks:
+        raise CourseError(f"{path} has no task: no check(function), and no %%working NAME")
+    if unknown := [name for name in names if name not in tasks]:
+        raise CourseError(f"{path} has no task {unknown[0]}, only {', '.join(tasks)}")
+    chosen = [name for name in tasks if name in names or not names]
+    exercises = [lesson.exercise(name, others=set(chosen) - {name}) for name in chosen]
     notebook = _homework(lesson, exercises)
     files = _take_files_along(notebook, path.resolve().parent)
     files[Path(path.name)] = notebook_bytes(notebook)
@@ -68,7 +74,7 @@ def assign(path: Path, folder: Path, names: Sequence[str]) -> None:
     for exercise in exercises:
         print(f"  {exercise.name}{' (hidden test)' * (HIDDEN_TESTS in exercise.test)}")
     for number, cell in enumerate(lesson.cells, start=1):
-        if not names and f"BEGIN {SOLUTION}" in cell.source and cell not in lesson.tasks.values():
+        if not names and f"BEGIN {SOLUTION}" in cell.source and cell not in tasks.values():
             print(f"Left out cell {number}, which has a solution but nothing that marks it.")
     print(f"Next, in {folder}: nbgrader generate_assignment {shlex.quote(path.stem)}")
 
@@ -76,7 +82,7 @@ def assign(path: Path, folder: Path, names: Sequence[str]) -> None:
 class _Lesson:
     def __init__(self, path: Path) -> None:
         self.path = path
-        self.cells = read_notebook(path).cells
+        self.cells = parse_notebook(path.read_bytes(), path).cells
         self.code = statements(self.cells)
         self.tasks: dict[str, NotebookNode] = {}
         for name, cell in find_tasks(self.cells):
@@ -84,68 +90,61 @@ class _Lesson:
                 raise CourseError(f"{self._where(cell)}: a task needs a name and a cell of its own")
             self.tasks[name] = cell
 
-    def chosen(self, names: Sequence[str]) -> list[str]:
-        if not self.tasks:
-            raise CourseError(f"{self.path} has no task: no check(function), and no %%working NAME")
-        for name in names:
-            if name not in self.tasks:
-                raise CourseError(f"{self.path} has no task {name}, only {', '.join(self.tasks)}")
-        return [name for name in self.tasks if name in names or not names]
-
-    def exercise(self, name: str, chosen: list[str]) -> _Exercise:
+    def exercise(self, name: str, others: set[str]) -> _Exercise:
+        """`others` are the tasks that are set with it."""
         cell = self.tasks[name]
         lines = marked_lines(cell.source, self._where(cell), is_code=True)
         if SOLUTION not in dict(lines):
             raise CourseError(f"{self._where(cell)}: the task {name} has no solution markers")
         answer = "\n".join(line for region, line in lines if region != HIDDEN_TESTS)
-        earlier = [each for each in self.code if self._number(each.cell) < self._number(cell)]
+        above = self.cells[: self.cells.index(cell)]
+        earlier = [each for each in self.code if each.cell in above]
         if is_working(cell):
-            is_own = _is_own_problem(name, earlier)
-            test, wanted = f'require("{name}")', {name} if is_own else set()
+            test, wanted = f'require("{name}")', {name} if _is_own_problem(name, earlier) else set()
         else:
             answer, test = self._answer_and_test(name, answer, lines)
-            wanted = unbound(statements([new_code_cell(answer)]))
+            wanted = _names_read(answer)
+        for other in wanted & others:
+            print(f"Warning: {name} calls {other}, so one wrong answer may cost both points.")
 
-        question = self._question(cell)
+        question = self._question(above)
         # The student's way need not be the solution's, so NumPy and SymPy come along, and so
         # does whatever else the question suggests.
         spans = re.findall("`[^`]*`", " ".join(each.source for each in question))
         suggested = {"np", "sp", *re.findall(r"\w+", " ".join(spans))} - {"check"}
-        wanted |= {n for each in earlier if each.is_import for n in each.binds & suggested}
-        set_up = needed_for(wanted, earlier, given=set(chosen) - {name})
-        for other in wanted & (set(chosen) - {name}):
-            print(f"Warning: {name} calls {other}, so one wrong answer may cost both points.")
-        set_up += [each for each in earlier if each.is_import and each.source.endswith("*")]
+        imports = [each for each in earlier if each.is_import]
+        wanted |= {bound for each in imports for bound in each.binds & suggested}
+        set_up = needed_for(wanted, earlier, given=others)
+        set_up += [each for each in imports if each.source.endswith("*")]
         for statement in set_up:
             self._refuse_a_leak(statement, name, test)
         return _Exercise(name, question, answer, test, set_up)
 
-    def _answer_and_test(
-        self, name: str, answer: str, lines: list[tuple[str | None, str]]
-    ) -> tuple[str, str]:
+    def _answer_and_test(self, name: str, answer: str, lines: Lines) -> tuple[str, str]:
         """`check` leaves the answer cell. A teacher's own Task moves into the hidden tests."""
         cell = self.tasks[name]
         calls = [(each, found) for each in self.code if (found := _checked(each, name))]
         if not calls or not statements([cell]):
             raise CourseError(f"{self._where(cell)}: the task {name} is not valid Python")
         call, arguments = calls[0]
-        tests = [line for region, line in lines if region == HIDDEN_TESTS and "### " not in line]
         hidden = [f"require({', '.join(arguments)})"] if arguments[1:] else []
-        hidden += tests
+        hidden += [line for region, line in lines if region == HIDDEN_TESTS and "### " not in line]
         before_call = self.code[: self.code.index(call)]
-        wanted = unbound(statements([new_code_cell("\n".join(hidden))])) - {name}
-        secret = needed_for(wanted, before_call)
+        secret = needed_for(_names_read("\n".join(hidden)) - {name}, before_call)
         for statement in secret:
             if statement.binds & self.tasks.keys() and statement.cell in self.tasks.values():
                 raise CourseError(
                     f"{self._where(call.cell)}: the Task for {name} calls a function that "
                     "students write; give it a solution of its own"
                 )
-            self._refuse_a_local_module(statement, name)
+            if statement.is_import and any(_local_modules(statement.source, self.path.parent)):
+                raise CourseError(
+                    f"the Task for {name} needs '{statement.source}', and nbgrader would hand "
+                    "that file to the students; define the Task in a cell"
+                )
 
         # What the cell holds only for the sake of its check would give the Task away.
-        own = [each for each in before_call if each.cell is cell]
-        used = needed_for({name}, own)
+        used = needed_for({name}, [each for each in before_call if each.cell is cell])
         for statement in [*(each for each, _ in calls), *secret]:
             if statement.cell is cell and statement not in used and not statement.is_import:
                 answer = re.sub(rf"(?m)^{re.escape(statement.source)}.*\n?", "", answer)
@@ -156,10 +155,10 @@ class _Lesson:
             test += [source_of(secret), *hidden, f"### END {HIDDEN_TESTS}"]
         return answer.strip(), "\n".join(filter(None, test))
 
-    def _question(self, task: NotebookNode) -> list[NotebookNode]:
+    def _question(self, above: list[NotebookNode]) -> list[NotebookNode]:
         """The text from the task's *Your turn* heading on, or else the last text before it."""
         texts: list[NotebookNode] = []
-        for cell in reversed(self.cells[: self._number(task) - 1]):
+        for cell in reversed(above):
             if cell in self.tasks.values():
                 break
             if cell.cell_type == "markdown" and not tagged(cell, "answer"):
@@ -184,18 +183,12 @@ class _Lesson:
                 "make the task stand alone, or name the other tasks"
             )
 
-    def _refuse_a_local_module(self, statement: Statement, name: str) -> None:
-        if statement.is_import and any(_local_modules(statement.source, self.path.parent)):
-            raise CourseError(
-                f"the Task for {name} needs '{statement.source}', and nbgrader would hand that "
-                "file to the students; define the Task in a cell"
-            )
-
-    def _number(self, cell: NotebookNode) -> int:
-        return [each.id for each in self.cells].index(cell.id) + 1
-
     def _where(self, cell: NotebookNode) -> str:
-        return f"{self.path}, cell {self._number(cell)}"
+        return f"{self.path}, cell {self.cells.index(cell) + 1}"
+
+
+def _names_read(source: str) -> set[str]:
+    return unbound(statements([new_code_cell(source)]))
 
 
 def _is_own_problem(name: str, earlier: list[Statement]) -> bool:

@@ -1,72 +1,59 @@
 """`export`: write the handouts and their index."""
 
 import os
+from collections.abc import Collection
 from pathlib import Path
 
-from nbformat import NotebookNode
 from nbformat.v4 import new_markdown_cell, new_notebook
 
-from helpers.course._edition import edition_name, page_text, read_edition
-from helpers.course._files import parse_notebook, write_whole
-from helpers.course._handout import SIGNATURE, page_from, page_html
-from helpers.course._material import DATA_PAGE, FRONT_PAGE, CourseError
-from helpers.course._tasks import tagged
+from ._files import DATA_PAGE, FRONT_PAGE, CourseError, page_text, write_whole
+from ._handout import SIGNATURE, page_from, page_html
+from ._notebook import parse_notebook
+from ._tasks import tagged
+from ._worksheet import EDITIONS, read_edition
 
-INDEX = "index.html"
-EDITIONS = {True: "Worksheet", False: "With solutions"}
+HEADERS = {True: "Worksheet", False: "With solutions"}
 
 
 def export(course: Path, folder: Path, *, worksheets: bool) -> None:
     course = course.resolve()
-    file_names = _file_names(course)
-    files = read_edition(course, worksheets=worksheets)
     # Notebooks with no front page still get an index: the menu that every page carries.
-    files.setdefault(FRONT_PAGE.as_posix(), b"# Handouts")
-    for name in file_names.values():
-        _refuse_to_replace_other_work(folder / name)
+    files = {FRONT_PAGE: b"# Handouts"} | read_edition(course, worksheets)
+    contents = {course / name: content for name, content in files.items()}
+    file_names = _file_names(course, contents)
     pages = []
-    for source in file_names:
-        notebook = _as_notebook(files[source.relative_to(course).as_posix()], source)
+    for source, name in file_names.items():
+        path = folder / name
+        if os.path.lexists(path) and SIGNATURE.encode() not in path.read_bytes():
+            raise CourseError(f"{path} is not an earlier handout; move it, or name another folder")
+        if source.suffix == ".ipynb":
+            notebook = parse_notebook(contents[source], source)
+        else:
+            notebook = new_notebook(cells=[new_markdown_cell(page_text(contents[source], source))])
         if worksheets:
             notebook.cells = [cell for cell in notebook.cells if not tagged(cell, "answer")]
         pages.append(page_from(notebook, source, file_names))
 
-    other = edition_name(worksheets=not worksheets)
-    of_other_edition = _pages_of(folder, EDITIONS[not worksheets])
+    other = f"the other edition ({EDITIONS[not worksheets]})"
+    mark = f'<meta name="edition" content="{HEADERS[not worksheets]}">'.encode()
+    of_other_edition = {path.name for path in folder.glob("*.html") if mark in path.read_bytes()}
     for number, page in enumerate(pages, start=1):
-        write_whole(folder / page.file_name, page_html(page, pages, EDITIONS[worksheets]).encode())
-        note = f", in place of the other edition ({other})" * (page.file_name in of_other_edition)
+        write_whole(folder / page.file_name, page_html(page, pages, HEADERS[worksheets]).encode())
+        note = f", in place of {other}" * (page.file_name in of_other_edition)
         print(f"[{number}/{len(pages)}] {folder / page.file_name}{note}", flush=True)
-    print(f"The handouts ({edition_name(worksheets=worksheets)}) are in {folder}.")
+    print(f"The handouts ({EDITIONS[worksheets]}) are in {folder}.")
     for name in sorted(of_other_edition - set(file_names.values())):
-        print(f"Warning: {folder / name} is left over from the other edition ({other}).")
+        print(f"Warning: {folder / name} is left over from {other}.")
 
 
-def _file_names(course: Path) -> dict[Path, str]:
-    names = {course / FRONT_PAGE: INDEX}
-    data_page = dict.fromkeys(course.glob(DATA_PAGE.as_posix()), "about-the-data.html")
-    for pattern in ("*.ipynb", "*.md"):
-        for path in sorted(course.glob(f"notebooks/{pattern}")):
-            if path in names or path.name.startswith((".", "__")):
-                continue
-            if f"{path.stem}.html" in (names | data_page).values():
-                raise CourseError(f"{path.stem}.html is a page of its own; rename {path}")
-            names[path] = f"{path.stem}.html"
-    return names | data_page
-
-
-def _refuse_to_replace_other_work(path: Path) -> None:
-    if os.path.lexists(path) and SIGNATURE.encode() not in path.read_bytes():
-        raise CourseError(f"{path} is not an earlier handout; move it, or name another folder")
-
-
-def _pages_of(folder: Path, edition: str) -> set[str]:
-    mark = f'<meta name="edition" content="{edition}">'.encode()
-    return {path.name for path in folder.glob("*.html") if mark in path.read_bytes()}
-
-
-def _as_notebook(content: bytes, source: Path) -> NotebookNode:
-    if source.suffix == ".ipynb":
-        return parse_notebook(content, source)
-    notebook: NotebookNode = new_notebook(cells=[new_markdown_cell(page_text(content, source))])
-    return notebook
+def _file_names(course: Path, files: Collection[Path]) -> dict[Path, str]:
+    """The page of each source, in the order of the menu."""
+    names = {course / FRONT_PAGE: "index.html"}
+    last = {course / DATA_PAGE: "about-the-data.html"} if course / DATA_PAGE in files else {}
+    for suffix in (".ipynb", ".md"):
+        for path in files:
+            if path.parent == course / "notebooks" and path.suffix == suffix and path not in names:
+                if f"{path.stem}.html" in (names | last).values():
+                    raise CourseError(f"{path.stem}.html is a page of its own; rename {path}")
+                names[path] = f"{path.stem}.html"
+    return names | last

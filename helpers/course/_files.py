@@ -1,69 +1,46 @@
-"""Reading notebooks, and writing files so that none is ever left half written."""
+"""Where a course's files are, and writing one so that it is never left half written."""
 
 import hashlib
 import os
 import shutil
 from pathlib import Path
 
-import nbformat
-from nbformat import NotebookNode
-
-from helpers.course._material import CourseError
-
-KERNEL = {"display_name": "Python 3 (ipykernel)", "language": "python", "name": "python3"}
-WIDGET_STATE = "application/vnd.jupyter.widget-state+json"
-WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
+FRONT_PAGE = "notebooks/README.md"
+DATA_PAGE = "data/README.md"
 
 
-def read_notebook(path: Path) -> NotebookNode:
-    return parse_notebook(path.read_bytes(), path)
+class CourseError(Exception):
+    """Something the user can put right, which the command reports in one line."""
 
 
-def parse_notebook(content: bytes, path: Path) -> NotebookNode:
+def installed_course() -> Path:
+    """The folder that holds `notebooks/` and `data/`."""
+    here = Path(__file__).parent
+    # A wheel carries a copy. An editable install has none, and runs from the checkout.
+    return here / "material" if (here / "material").is_dir() else here.parent.parent
+
+
+def course_files(course: Path) -> list[str]:
+    """Every file of the course, relative to it, without checkpoints and caches."""
+    if not (course / "notebooks").is_dir():
+        raise CourseError(f"{course} is not a course: it has no folder named notebooks")
+    if not any(course.glob("notebooks/[!.]*.ipynb")):
+        raise CourseError(f"{course / 'notebooks'} holds no notebook")
+    paths = [*sorted(course.glob("notebooks/**/*")), *sorted(course.glob("data/**/*"))]
+    names = [path.relative_to(course).as_posix() for path in paths if path.is_file()]
+    return [name for name in names if "/." not in name and "/__" not in name]
+
+
+def page_text(content: bytes, path: Path) -> str:
     try:
-        notebook: NotebookNode = nbformat.convert(nbformat.reader.reads(content), 4)
-        _give_ids(notebook)
-        nbformat.validate(notebook)
-    # nbformat answers JSON of the wrong shape with whatever error its own code runs into.
-    except Exception as error:
-        cause = str(error).partition("\n")[0]
-        raise CourseError(f"{path} is not a valid notebook: {cause}") from error
-    return notebook
-
-
-def _give_ids(notebook: NotebookNode) -> None:
-    """Some editors drop or repeat ids. nbformat would make up new ones at every reading."""
-    notebook.nbformat_minor = max(notebook.nbformat_minor, 5)
-    taken = set()
-    for cell in notebook.cells:
-        cell.id = cell.get("id") or digest(cell.source.encode())
-        while cell.id in taken:
-            cell.id = digest(cell.id.encode())
-        taken.add(cell.id)
-
-
-def drop_widgets(notebook: NotebookNode) -> None:
-    notebook.metadata.pop("widgets", None)
-    drop_views_without_state(notebook)
-
-
-def drop_views_without_state(notebook: NotebookNode) -> None:
-    """Such a view names a model in a kernel that is gone, and hides the picture."""
-    models = notebook.metadata.get("widgets", {}).get(WIDGET_STATE, {}).get("state", {})
-    for cell in notebook.cells:
-        for output in cell.get("outputs", []):
-            forms = output.get("data", {})
-            if WIDGET_VIEW in forms and forms[WIDGET_VIEW].get("model_id") not in models:
-                del forms[WIDGET_VIEW]
+        return content.decode("utf-8-sig")
+    except UnicodeDecodeError as error:
+        raise CourseError(f"{path} is not UTF-8 text") from error
 
 
 def digest(content: bytes) -> str:
     """A short hash that does not depend on the platform's line endings."""
     return hashlib.sha256(content.replace(b"\r\n", b"\n")).hexdigest()[:12]
-
-
-def notebook_bytes(notebook: NotebookNode) -> bytes:
-    return f"{nbformat.writes(notebook)}\n".encode()
 
 
 def write_whole(path: Path, content: bytes) -> None:

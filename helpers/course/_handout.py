@@ -17,7 +17,7 @@ from nbconvert.filters import DataTypeFilter, Highlight2HTML
 from nbformat import NotebookNode
 from pygments.formatters.html import HtmlFormatter
 
-from helpers.course._markdown import markdown_html
+from ._markdown import markdown_html
 
 SIGNATURE = '<meta name="generator" content="likelihood-lab export">'
 

@@ -12,10 +12,13 @@ from itertools import pairwise
 from nbformat import NotebookNode, from_dict
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_raw_cell
 
-from helpers.course._record import Cells, prints
-from helpers.course._statements import needed_for, source_of, statements, unbound
-from helpers.course._tasks import find_tasks, tagged
-from helpers.course._worksheet import TEXT_STUB
+from ._notebook import first_line
+from ._record import Cells, prints, text_print
+from ._statements import needed_for, source_of, statements, unbound
+from ._tasks import find_tasks, tagged
+from ._worksheet import TEXT_STUB
+
+Neighbours = dict[str, list[NotebookNode]]  # by the id of one of the course's cells
 
 BOTH_CHANGED = "**Update:** the course changed a cell that you had changed too. "
 BOTH_CHANGED += "Its new version comes next, and then yours."
@@ -25,11 +28,10 @@ STILL_NEEDED = "# Update: your next cell uses these names, which the lesson no l
 
 
 class Merge:
-    """`cells` is the result. `changes` lists what was done, and `conflicts` what to look at."""
+    """`notebook` is the result. `report` lists what was done, and marks with ! what to look at."""
 
     def __init__(self, mine: NotebookNode, theirs: NotebookNode, base: Cells) -> None:
-        self.changes: list[str] = []
-        self.conflicts: list[str] = []
+        self.report: list[str] = []
         self._base = dict(base)
         self._theirs = {cell.id: cell for cell in theirs.cells}
         self._mine = {cell.id: cell for cell in self._with_ids_recovered(deepcopy(mine.cells))}
@@ -43,10 +45,18 @@ class Merge:
             cells += [*before[id], *self._merged(id), *after[id]]
         # After an interrupted update, some of the notes are there already.
         cells = list({cell.id: cell for cell in cells}.values())
-        self.cells = self._with_lost_names_supplied(cells)
+        cells = self._with_lost_names_supplied(cells)
+
+        self.notebook = from_dict(mine | {"cells": cells})
+        self.notebook.metadata = theirs.metadata | mine.metadata
+        self.report.sort(key=lambda line: line.startswith("!"))
+        if cells == mine.cells:
+            self.report = []
+        elif not self.report:
+            self.report = ["renewed stored outputs or cell settings"]
 
     def _edited(self, cell: NotebookNode) -> bool:
-        return cell.id not in self._base or prints(cell).text != self._base[cell.id].text
+        return cell.id not in self._base or text_print(cell) != self._base[cell.id].text
 
     def _with_ids_recovered(self, cells: list[NotebookNode]) -> list[NotebookNode]:
         """A cell that was pasted has a new id, but still has its text or the name of its task."""
@@ -57,7 +67,7 @@ class Merge:
                 by_text[old.text].append(id)
         for cell in cells:
             if cell.id not in self._base and cell.id not in self._theirs:
-                cell.id = (by_text[prints(cell).text] or [cell.id]).pop(0)
+                cell.id = (by_text[text_print(cell)] or [cell.id]).pop(0)
 
         taken = {cell.id for cell in cells}
         by_task = {name: cell.id for name, cell in find_tasks(list(self._theirs.values()))}
@@ -84,12 +94,10 @@ class Merge:
                     del self._mine[part.id]
                     break
 
-    def _cells_outside_the_course(
-        self,
-    ) -> tuple[dict[str, list[NotebookNode]], dict[str, list[NotebookNode]]]:
+    def _cells_outside_the_course(self) -> tuple[Neighbours, Neighbours]:
         """What is to stand before and after each of the course's cells, wherever that one goes."""
-        before: dict[str, list[NotebookNode]] = defaultdict(list)
-        after: dict[str, list[NotebookNode]] = defaultdict(list)
+        before: Neighbours = defaultdict(list)
+        after: Neighbours = defaultdict(list)
         last, last_was_edited = "", False
         for cell in self._mine.values():
             if self._is_outdated_by_now(cell):
@@ -107,7 +115,7 @@ class Merge:
     def _is_outdated_by_now(self, cell: NotebookNode) -> bool:
         """A version of the course's that an earlier update put beside the student's."""
         id, _, text = cell.id.rpartition("-")
-        if id not in self._theirs or text != prints(cell).text:
+        if id not in self._theirs or text != text_print(cell):
             return False
         theirs = self._theirs[id]
         was = from_dict({**theirs, "source": cell.source})
@@ -115,9 +123,9 @@ class Merge:
 
     def _removed(self, cell: NotebookNode) -> list[NotebookNode]:
         if not self._edited(cell):
-            self.changes.append(f"removed {_name(cell)}")
+            self.report.append(f"removed {_name(cell)}")
             return []
-        self.conflicts.append(f"kept your {_name(cell)}, which the course has removed")
+        self.report.append(f"! kept your {_name(cell)}, which the course has removed")
         if cell.cell_type != "code" or cell.id in self._my_tasks or tagged(cell, "data"):
             return [_note(cell.id, REMOVED), cell]
         return [_note(cell.id, REMOVED + NOT_RUN.format("It")), _beside(cell.id, _inert(cell))]
@@ -136,9 +144,9 @@ class Merge:
 
         if not _moved(list(self._base), theirs) and missing_names(order) <= missing_names(theirs):
             return order
-        self.changes += [f"moved {_name(self._theirs[id])}" for id in _moved(mine, theirs)]
+        self.report += [f"moved {_name(self._theirs[id])}" for id in _moved(mine, theirs)]
         if _moved(list(self._base), mine) and _moved(mine, theirs):
-            self.conflicts.append("put the cells that you had moved in the course's order")
+            self.report.append("! put the cells that you had moved in the course's order")
         return theirs
 
     def _without_deleted(self, order: list[str]) -> list[str]:
@@ -155,18 +163,18 @@ class Merge:
     def _merged(self, id: str) -> list[NotebookNode]:
         theirs, mine = self._theirs[id], self._mine.get(id)
         if mine is None:
-            self.changes.append(f"{'restored' if id in self._base else 'added'} {_name(theirs)}")
+            self.report.append(f"{'restored' if id in self._base else 'added'} {_name(theirs)}")
             return [theirs]
         self._merge_metadata(mine, theirs)
-        if prints(mine).text == prints(theirs).text:
+        if text_print(mine) == text_print(theirs):
             self._merge_outputs(mine, theirs)
             return [mine]
         if not self._edited(theirs):
             return [mine]
         if not self._edited(mine):
-            self.changes.append(f"changed {_name(theirs)}")
+            self.report.append(f"changed {_name(theirs)}")
             return [from_dict({**theirs, "metadata": mine.metadata})]
-        self.conflicts.append(f"both you and the course changed {_name(mine)}; both are there")
+        self.report.append(f"! both you and the course changed {_name(mine)}; both are there")
         return self._both(mine, theirs)
 
     def _merge_metadata(self, mine: NotebookNode, theirs: NotebookNode) -> None:
@@ -208,7 +216,7 @@ class Merge:
                 if lost := needed_for(unbound(code), earlier, given=bound):
                     supply = new_code_cell(f"{STILL_NEEDED}\n{source_of(lost)}")
                     result.append(_beside(cell.id, supply))
-                    self.changes.append(f"added a cell with what your {_name(cell)} needs")
+                    self.report.append(f"added a cell with what your {_name(cell)} needs")
                     code += lost
             result.append(cell)
             bound.update(*(statement.binds for statement in code))
@@ -239,10 +247,10 @@ def _note(id: str, text: str) -> NotebookNode:
 
 def _beside(id: str, cell: NotebookNode) -> NotebookNode:
     """An id that depends on the text, so that the same cell is never added twice."""
-    cell.id = f"{id[:50]}-{prints(cell).text}"
+    cell.id = f"{id[:50]}-{text_print(cell)}"
     return cell
 
 
 def _name(cell: NotebookNode) -> str:
-    line = cell.source.strip().partition("\n")[0]
+    line = first_line(cell.source)
     return f"cell '{line if len(line) <= 50 else line[:47] + '...'}'"

@@ -2,14 +2,15 @@
 
 import json
 import os
-from dataclasses import dataclass, field
+from collections import OrderedDict
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from nbformat import NotebookNode
 
-from helpers.course._files import digest, parse_notebook, write_whole
-from helpers.course._material import CourseError
+from ._files import CourseError, digest, write_whole
+from ._notebook import parse_notebook
 
 RECORD = ".likelihood-lab.json"
 FORMAT = 2
@@ -25,59 +26,54 @@ class Prints(NamedTuple):
     outputs: str
 
 
-Cells = dict[str, Prints]  # by id, in the notebook's order
+Cells = OrderedDict[str, Prints]  # by id; unlike a dict's, its == minds the order
 Entry = str | Cells  # a file's digest, or a notebook's cells
 
 
 @dataclass
 class Record:
     worksheets: bool | None  # None where there is no record and no notebook tells
-    course: Path | None = None  # None for the installed course
-    files: dict[str, Entry] = field(default_factory=dict)
+    course: Path | None  # None for the installed course
+    files: dict[str, Entry]
 
     def cells(self, name: str) -> Cells:
         entry = self.files.get(name)
-        return entry if isinstance(entry, dict) else {}
+        return entry if isinstance(entry, dict) else Cells()
 
 
 def prints(cell: NotebookNode) -> Prints:
     outputs = [dict(output, execution_count=None) for output in cell.get("outputs", [])]
-    text = cell.cell_type, cell.source.rstrip(), cell.get("attachments") or {}
-    parts = (json.dumps(part, sort_keys=True) for part in (text, cell.metadata, outputs))
-    return Prints(*(digest(part.encode()) for part in parts))
+    return Prints(text_print(cell), _digest_of(cell.metadata), _digest_of(outputs))
 
 
-def entry_for(path: Path, content: bytes) -> Entry:
+def text_print(cell: NotebookNode) -> str:
+    return _digest_of([cell.cell_type, cell.source.rstrip(), cell.get("attachments") or {}])
+
+
+def _digest_of(part: object) -> str:
+    return digest(json.dumps(part, sort_keys=True).encode())
+
+
+def entry_for(content: bytes, path: Path) -> Entry:
     if path.suffix != ".ipynb":
         return digest(content)
-    return {cell.id: prints(cell) for cell in parse_notebook(content, path).cells}
+    return Cells((cell.id, prints(cell)) for cell in parse_notebook(content, path).cells)
 
 
-def same(one: Entry | None, other: Entry | None) -> bool:
-    """Unlike ==, this minds the order of the cells."""
-    return json.dumps(one) == json.dumps(other)
-
-
-def has_record(folder: Path) -> bool:
-    return os.path.lexists(folder / RECORD)
+def holds_worksheets(course: Path) -> bool:
+    return os.path.lexists(course / RECORD) and bool(read_record(course).worksheets)
 
 
 def read_record(folder: Path) -> Record:
-    if has_record(folder):
+    if os.path.lexists(folder / RECORD):
         return _parse(folder / RECORD)
     worksheets = _looks_like_worksheets(folder)
     release = _parse(FIRST_RELEASE / ("worksheets.json" if worksheets else "solutions.json"))
     held = {name: entry for name, entry in release.files.items() if (folder / name).is_file()}
-    return Record(worksheets, files=held)
+    return Record(worksheets, None, held)
 
 
 def write_record(folder: Path, record: Record) -> None:
-    content = record_bytes(record)
-    if not has_record(folder) or (folder / RECORD).read_bytes() != content:
-        write_whole(folder / RECORD, content)
-
-
-def record_bytes(record: Record) -> bytes:
     files = {
         name: entry if isinstance(entry, str) else {id: " ".join(entry[id]) for id in entry}
         for name, entry in sorted(record.files.items())
@@ -88,10 +84,17 @@ def record_bytes(record: Record) -> bytes:
         "course": record.course and str(record.course),
         "files": files,
     }
-    return f"{json.dumps(stored, indent=1)}\n".encode()
+    path, content = folder / RECORD, f"{json.dumps(stored, indent=1)}\n".encode()
+    if not path.is_file() or path.read_bytes() != content:
+        write_whole(path, content)
 
 
 def _parse(path: Path) -> Record:
+    def entry(stored: Any) -> Entry:
+        if isinstance(stored, str):
+            return stored
+        return Cells((id, Prints(*digests.split())) for id, digests in stored.items())
+
     try:
         stored = json.loads(path.read_bytes())
         if stored["format"] != FORMAT:
@@ -99,14 +102,10 @@ def _parse(path: Path) -> Record:
         return Record(
             worksheets={"worksheets": True, "solutions": False}[stored["edition"]],
             course=Path(stored["course"]) if stored["course"] else None,
-            files={name: _parse_entry(entry) for name, entry in stored["files"].items()},
+            files={name: entry(each) for name, each in stored["files"].items()},
         )
     except (ValueError, KeyError, TypeError, AttributeError) as error:
         raise CourseError(f"{path} is damaged; delete it, and run the command again") from error
-
-
-def _parse_entry(entry: Any) -> Entry:
-    return entry if isinstance(entry, str) else {id: Prints(*entry[id].split()) for id in entry}
 
 
 def _looks_like_worksheets(folder: Path) -> bool | None:

@@ -11,9 +11,9 @@ from nbclient.exceptions import CellExecutionError, DeadKernelError
 from nbconvert.preprocessors import CoalesceStreamsPreprocessor
 from nbformat import NotebookNode
 
-from helpers.course._files import KERNEL, drop_widgets, notebook_bytes, read_notebook, write_whole
-from helpers.course._material import CourseError
-from helpers.course._tasks import tagged, tasks_marked_in
+from ._files import CourseError, write_whole
+from ._notebook import KERNEL, drop_widgets, first_line, notebook_bytes, parse_notebook
+from ._tasks import tagged, tasks_marked_in
 
 TRACES_OF_A_SESSION = ("execution", "ExecuteTime", "collapsed", "scrolled")
 
@@ -21,16 +21,20 @@ TRACES_OF_A_SESSION = ("execution", "ExecuteTime", "collapsed", "scrolled")
 def refresh(paths: Sequence[Path]) -> None:
     """Refresh each notebook, and those directly inside each folder, until one fails."""
     files = [file for path in paths for file in _notebook_files(path)]
-    for file in files:
-        read_notebook(file)  # A mistyped last path should not cost the minutes before it.
+    for file in files:  # A mistyped last path should not cost the minutes before it.
+        parse_notebook(file.read_bytes(), file)
     for number, file in enumerate(files, start=1):
         print(f"[{number}/{len(files)}] {file} ... ", end="", flush=True)
         outcome = "failed"
         try:
-            outcome = _refresh_file(file)
+            before = file.read_bytes()
+            notebook = parse_notebook(before, file)
+            _run(file, notebook)
+            _drop_what_varies(notebook)
+            outcome = _store(file, before, notebook_bytes(notebook))
         finally:
             print(outcome, flush=True)
-        _warn_of_wrong_solutions(read_notebook(file))
+        _warn_of_wrong_solutions(notebook)
 
 
 def _notebook_files(path: Path) -> list[Path]:
@@ -40,12 +44,7 @@ def _notebook_files(path: Path) -> list[Path]:
     return files
 
 
-def _refresh_file(file: Path) -> str:
-    before = file.read_bytes()
-    notebook = read_notebook(file)
-    _run(file, notebook)
-    _drop_what_varies(notebook)
-    after = notebook_bytes(notebook)
+def _store(file: Path, before: bytes, after: bytes) -> str:
     if after == before:
         return "unchanged"
     if file.read_bytes() != before:
@@ -69,7 +68,7 @@ def _run(file: Path, notebook: NotebookNode) -> None:
             except (CellExecutionError, DeadKernelError) as error:
                 raise CourseError(
                     f"{file} is left as it was: "
-                    f"cell {index + 1} ({_first_line(cell.source)}) {_cause(error)}"
+                    f"cell {index + 1} ({first_line(cell.source)}) {_cause(error)}"
                 ) from error
             except KeyboardInterrupt:
                 client.shutdown_kernel = "immediate"  # A busy kernel would be waited for.
@@ -86,10 +85,6 @@ def _warn_of_wrong_solutions(notebook: NotebookNode) -> None:
         crosses = [line for text in texts for line in text.splitlines() if line.startswith("✗")]
         if names and crosses and not tagged(cell, "example"):
             print(f"Warning: cell {number}, task {', '.join(names)}: {crosses[0]}", flush=True)
-
-
-def _first_line(source: str) -> str:
-    return source.strip().partition("\n")[0]
 
 
 def _cause(error: CellExecutionError | DeadKernelError) -> str:

@@ -2,7 +2,6 @@
 
 import ast
 import dis
-import re
 import warnings
 from collections.abc import Iterable, Iterator, Sequence, Set
 from dataclasses import dataclass
@@ -11,7 +10,7 @@ from types import CodeType
 from IPython.core.inputtransformer2 import TransformerManager
 from nbformat import NotebookNode
 
-from helpers.course._tasks import is_working, tasks_marked_in
+from ._tasks import is_working, tasks_marked_in
 
 _CHANGING_METHODS = {"add", "append", "extend", "insert", "pop", "remove", "sort", "update"}
 _DEFINITIONS = ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef
@@ -70,15 +69,9 @@ def needed_for(
 
 
 def source_of(code: Iterable[Statement]) -> str:
-    """The statements as one cell, with imports from one module on one line again."""
-    text = "\n".join(
-        f"\n{each.source}\n" if isinstance(each.node, _DEFINITIONS) else each.source
-        for each in code
-    )
-    count = 1
-    while count:
-        text, count = re.subn(r"(?m)^(from \S+ import )(\w.*)\n\1(?=\w)", r"\1\2, ", text)
-    return text.strip()
+    """The statements as one cell, with a blank line around each definition."""
+    texts = (f"\n{s.source}\n" if isinstance(s.node, _DEFINITIONS) else s.source for s in code)
+    return "\n".join(texts).strip()
 
 
 def _statements_of(cell: NotebookNode) -> Iterator[Statement]:
@@ -94,9 +87,8 @@ def _statements_of(cell: NotebookNode) -> Iterator[Statement]:
             sources = ["\n".join(lines)]
         else:
             sources = [ast.get_source_segment(python, node) or ""]
-        code = compile(ast.Module([node], []), "<cell>", "exec", dont_inherit=True)
         for source in sources:
-            binds, reads = _names(compile(source, "<cell>", "exec") if sources[1:] else code)
+            binds, reads = _names(compile(source, "<cell>", "exec"))
             yield Statement(cell, node, source, binds, reads, set(_changed(node)))
 
 

@@ -13,11 +13,7 @@ _CHECKED = re.compile(r"^(?:\w+\.)*check\(\s*(?:answer\s*=\s*)?(\w+)", re.MULTIL
 
 def find_tasks(cells: Sequence[NotebookNode]) -> list[tuple[str, NotebookNode]]:
     """Each named working and each function that is given to `check`, with its cell."""
-    code = [
-        cell
-        for cell in cells
-        if cell.cell_type == "code" and not tagged(cell, "example") and not tagged(cell, "answer")
-    ]
+    code = [c for c in cells if c.cell_type == "code" and not tagged(c, "example", "answer")]
     checked = {name for cell in code for name in tasks_marked_in(cell)}
     tasks = []
     for cell in code:
@@ -37,5 +33,5 @@ def is_working(cell: NotebookNode) -> bool:
     return bool(cell.cell_type == "code" and cell.source.lstrip().startswith("%%working"))
 
 
-def tagged(cell: NotebookNode, tag: str) -> bool:
-    return tag in cell.metadata.get("tags", [])
+def tagged(cell: NotebookNode, *tags: str) -> bool:
+    return any(tag in tags for tag in cell.metadata.get("tags", []))

@@ -4,31 +4,29 @@ import os
 from itertools import count
 from pathlib import Path
 
-from helpers.course._edition import edition_name, holds_worksheets, read_edition
-from helpers.course._files import (
-    drop_views_without_state,
-    notebook_bytes,
-    parse_notebook,
-    write_whole,
-)
-from helpers.course._material import CourseError
-from helpers.course._merge import Merge
-from helpers.course._record import Record, entry_for, same, write_record
-
-BEFORE = "before-update"
+from ._files import CourseError, write_whole
+from ._merge import Merge
+from ._notebook import drop_views_without_state, notebook_bytes, parse_notebook
+from ._record import Record, entry_for, holds_worksheets, write_record
+from ._worksheet import EDITIONS, read_edition
 
 
 def update(course: Path, folder: Path, record: Record) -> None:
-    _refuse_what_cannot_be_updated(course, folder, record)
+    if not (folder / "notebooks").is_dir():
+        raise CourseError(f"{folder} is not a copy of a course; name the folder with notebooks/")
+    if folder.resolve() == course.resolve():
+        raise CourseError(f"{folder} is the course itself; name a copy of it")
+    if record.worksheets is False and holds_worksheets(course):
+        raise CourseError(f"{folder} holds the edition with solutions, and {course} has none")
     # In doubt it is worksheets, because a solution once shown cannot be taken back.
     record.worksheets = worksheets = record.worksheets is not False
-    contents = read_edition(course, worksheets=worksheets)
-    entries = {name: entry_for(course / name, content) for name, content in contents.items()}
-    shelf = next(path for n in count(1) if not (path := folder / BEFORE / str(n)).exists())
+    contents = read_edition(course, worksheets)
+    entries = {name: entry_for(content, course / name) for name, content in contents.items()}
+    shelf = next(path for n in count(1) if not (path := folder / f"before-update/{n}").exists())
 
     write_record(folder, record)
     news, failures = [], []
-    for name in [name for name in contents if not same(record.files.get(name), entries[name])]:
+    for name in [name for name in contents if record.files.get(name) != entries[name]]:
         try:
             report = _update_file(name, contents[name], folder, shelf, record)
         except CourseError as error:  # One broken notebook should not hold back the others.
@@ -53,16 +51,7 @@ def update(course: Path, folder: Path, record: Record) -> None:
     if failures:
         raise CourseError(f"{'; '.join(failures)}; all else is up to date")
     state = "is now" if news else "was already"
-    print(f"The course ({edition_name(worksheets=worksheets)}) in {folder} {state} up to date.")
-
-
-def _refuse_what_cannot_be_updated(course: Path, folder: Path, record: Record) -> None:
-    if not (folder / "notebooks").is_dir():
-        raise CourseError(f"{folder} is not a copy of a course; name the folder with notebooks/")
-    if folder.resolve() == course.resolve():
-        raise CourseError(f"{folder} is the course itself; name a copy of it")
-    if record.worksheets is False and holds_worksheets(course):
-        raise CourseError(f"{folder} holds the edition with solutions, and {course} has none")
+    print(f"The course ({EDITIONS[worksheets]}) in {folder} {state} up to date.")
 
 
 def _update_file(name: str, new: bytes, folder: Path, shelf: Path, record: Record) -> list[str]:
@@ -73,12 +62,15 @@ def _update_file(name: str, new: bytes, folder: Path, shelf: Path, record: Recor
     if not path.is_file():
         raise CourseError(f"{path} is not a file")
     old = path.read_bytes()
-    entry = entry_for(path, old)
-    if same(entry, entry_for(path, new)):
+    mine, theirs = entry_for(old, path), entry_for(new, path)
+    if mine == theirs:
         return []
-    if path.suffix == ".ipynb" and (name in record.files or _share_cells(path, old, new)):
-        new, report = _merged(path, old, new, record, name)
-    elif entry == record.files.get(name):
+    # With no cell in common, a notebook of the student's own merely has the name of a new lesson.
+    if path.suffix == ".ipynb" and (name in record.files or set(mine) & set(theirs)):
+        drop_views_without_state(notebook := parse_notebook(old, path))
+        merge = Merge(notebook, parse_notebook(new, path), record.cells(name))
+        new, report = notebook_bytes(merge.notebook), merge.report
+    elif mine == record.files.get(name):
         report = ["replaced"]
     else:
         offered = shelf / f"{name}.new"
@@ -90,21 +82,3 @@ def _update_file(name: str, new: bytes, folder: Path, shelf: Path, record: Recor
             raise CourseError(f"{path} was saved meanwhile, so it is left alone; update again")
         write_whole(path.resolve(), new)
     return report
-
-
-def _share_cells(path: Path, old: bytes, new: bytes) -> bool:
-    """If not, the student's own notebook merely has the name of a new lesson."""
-    return not set(entry_for(path, old)).isdisjoint(entry_for(path, new))
-
-
-def _merged(
-    path: Path, old: bytes, new: bytes, record: Record, name: str
-) -> tuple[bytes, list[str]]:
-    mine, theirs = parse_notebook(old, path), parse_notebook(new, path)
-    drop_views_without_state(mine)
-    merge = Merge(mine, theirs, record.cells(name))
-    if merge.cells == mine.cells:
-        return old, []
-    mine.update(cells=merge.cells, metadata=theirs.metadata | mine.metadata)
-    report = merge.changes + [f"! {conflict}" for conflict in merge.conflicts]
-    return notebook_bytes(mine), report or ["renewed stored outputs or cell settings"]

@@ -1,4 +1,4 @@
-"""The edition of a notebook without its solutions."""
+"""The edition of a course without its solutions. No answer gets into it."""
 
 import re
 from difflib import get_close_matches
@@ -6,10 +6,12 @@ from pathlib import Path
 
 from nbformat import NotebookNode
 
-from helpers.course._files import drop_widgets
-from helpers.course._material import CourseError
-from helpers.course._tasks import is_working, tagged
+from ._files import CourseError, course_files, page_text
+from ._notebook import drop_widgets, first_line, notebook_bytes, parse_notebook
+from ._record import Cells, read_record, text_print
+from ._tasks import find_tasks, is_working, tagged
 
+EDITIONS = {True: "worksheets", False: "with solutions"}
 SOLUTION, HIDDEN_TESTS = "SOLUTION", "HIDDEN TESTS"
 REGIONS = (SOLUTION, HIDDEN_TESTS, "MARK SCHEME")  # nbgrader's three
 CODE_STUB = "raise NotImplementedError  # replace this line with your code"
@@ -20,6 +22,47 @@ _KINDS = "|".join(region.replace(" ", r"[\W_]*").removesuffix("S") + "S?" for re
 _MARKER = re.compile(rf"\W*(BEGIN|END)[\W_]*({_KINDS})\W*", re.IGNORECASE)
 _SHOUTED = re.compile(rf"\b(BEGIN|END)[\W_]*({_KINDS})\b|#\s*SOLUTION\s*$|###\s*(BEGIN|END)\b")
 _COMMENT = ("#", "%", "<!--")
+
+Lines = list[tuple[str | None, str]]  # each with the region that it lies in
+
+
+def read_edition(course: Path, worksheets: bool) -> dict[str, bytes]:
+    """Every file is made before one is written, so a faulty notebook leaves no partial course."""
+    files = {name: (course / name).read_bytes() for name in course_files(course)}
+    if not worksheets:
+        return files
+    origin = read_record(course)
+    for name, content in files.items():
+        path = course / name
+        if path.suffix == ".ipynb":
+            notebook = parse_notebook(content, path)
+            _refuse_answers(notebook, path, origin.cells(name) if origin.worksheets else Cells())
+            make_worksheet(notebook, path)
+            files[name] = notebook_bytes(notebook)
+        elif path.suffix == ".md":
+            lines = marked_lines(page_text(content, path), str(path), is_code=False)
+            files[name] = _stubbed(lines, TEXT_STUB).encode()
+        elif b"BEGIN SOLUTION" in content:  # such as an editor's backup of a notebook
+            raise CourseError(f"{path} holds a solution and is no notebook; move it elsewhere")
+    return files
+
+
+def _refuse_answers(notebook: NotebookNode, path: Path, handed_out: Cells) -> None:
+    """A worksheet can be passed on, but only untouched: an answer may be typed into any cell."""
+    untouched = {cell.text for cell in handed_out.values()}
+    tasks = {cell.id: name for name, cell in find_tasks(notebook.cells)}
+    for number, cell in enumerate(notebook.cells, start=1):
+        where = f"{path}, cell {number}"
+        if handed_out and cell.source.strip() and text_print(cell) not in untouched:
+            raise CourseError(
+                f"{where}: this worksheet has been written in, and may hold an answer; "
+                "name the course with solutions, using --from"
+            )
+        if not handed_out and cell.id in tasks and without_solutions(cell, where) == cell.source:
+            raise CourseError(
+                f"{where}: the task {tasks[cell.id]} has no solution markers, so its answer would "
+                "be published; add them, or tag the cell 'example' if it is meant to be read"
+            )
 
 
 def make_worksheet(notebook: NotebookNode, path: Path) -> None:
@@ -42,31 +85,30 @@ def without_solutions(cell: NotebookNode, where: str) -> str:
     lines = marked_lines(cell.source, where, is_code=is_code)
     if cell.metadata.get("nbgrader", {}).get("solution") and SOLUTION not in dict(lines):
         # To nbgrader, a solution cell without markers is all solution.
-        magic = cell.source.lstrip().partition("\n")[0]
-        return f"{magic}\n{stub}" if is_working(cell) else stub
-    return stubbed(lines, stub)
+        return f"{first_line(cell.source)}\n{stub}" if is_working(cell) else stub
+    return _stubbed(lines, stub)
 
 
-def stubbed(lines: list[tuple[str | None, str]], stub: str) -> str:
+def _stubbed(lines: Lines, stub: str) -> str:
     kept = []
     for region, line in lines:
         if region is None:
             kept.append(line)
-        elif region == SOLUTION and line.strip() == f"### BEGIN {SOLUTION}":
-            kept.append(line.removesuffix(line.lstrip()) + stub)
+        elif line.strip() == f"### BEGIN {SOLUTION}":
+            kept.append(line.replace(line.strip(), stub))
     return "\n".join(kept)
 
 
 def drop_unused_attachments(cell: NotebookNode) -> None:
     """A picture pasted into a solution is stored beside the text, and would stay behind."""
     for name in list(cell.get("attachments", {})):
-        if not re.search(f"attachment:{re.escape(name)}", cell.source.replace("%20", " ")):
+        if f"attachment:{name}" not in cell.source.replace("%20", " "):
             del cell.attachments[name]
 
 
-def marked_lines(source: str, where: str, *, is_code: bool) -> list[tuple[str | None, str]]:
-    """Each line with the region that it lies in. Markers come out in nbgrader's spelling."""
-    lines: list[tuple[str | None, str]] = []
+def marked_lines(source: str, where: str, *, is_code: bool) -> Lines:
+    """Markers come out in nbgrader's spelling."""
+    lines: Lines = []
     region = None
     for line in source.split("\n"):
         marker = _marker(line, where, is_code=is_code)

@@ -10,7 +10,7 @@ import sys
 from collections.abc import Sequence
 from pathlib import Path
 
-from helpers.course._material import CourseError, installed_course
+from ._files import CourseError, installed_course
 
 
 def main(arguments: Sequence[str] | None = None) -> None:
@@ -31,68 +31,60 @@ def main(arguments: Sequence[str] | None = None) -> None:
 
 
 def _run(arguments: list[str]) -> None:
-    if arguments[:1] == ["start"]:
-        _start(arguments)
-        return
     options, others = _parser().parse_known_args(arguments)
+    for_lab: list[str] = []
+    if others and options.command == "start":
+        from ._lab import split_options
+
+        # Read again, because the 9000 of `--port 9000` may have been taken for the folder.
+        ours, for_lab = split_options(arguments)
+        options, others = _parser().parse_known_args(ours)
     if others:
         raise CourseError(f"{options.command} does not take {' '.join(others)}")
-    options.run(options)
+
+    match options.command:
+        case "start" | "update":
+            _copy_or_update(options)
+            if options.command == "start" and not options.no_launch:
+                from ._lab import launch
+
+                launch(options.folder, for_lab)
+        case "export":
+            from ._export import export
+
+            here = Path.cwd() if Path("notebooks").is_dir() else None
+            export(_announce(options.course or here), options.folder, worksheets=options.worksheets)
+        case "assign":
+            from ._assign import assign
+
+            print(f"Reading the lesson in {options.notebook.resolve()}")
+            assign(options.notebook, options.folder, options.tasks)
+        case "refresh":
+            from ._refresh import refresh
+
+            refresh(options.paths)
 
 
-def _start(arguments: list[str]) -> None:
-    from helpers.course import _lab
-    from helpers.course._copy import copy_course
-    from helpers.course._record import read_record
+def _copy_or_update(options: argparse.Namespace) -> None:
+    from ._copy import copy_course
+    from ._record import read_record
+    from ._update import update
 
-    options, others = _parser().parse_known_args(_lab.join_values(arguments))
-    _lab.check_options(others)
-    record = read_record(options.folder)
-    if record.course and not options.course and not record.course.is_dir():
-        print(f"{options.folder} was copied from {record.course}, which is not here to compare.")
-    else:
-        record.course = options.course or record.course
-        course = _announce(record.course or installed_course())
-        copy_course(course, options.folder, record, worksheets=options.worksheets)
-    if not options.no_launch:
-        _lab.launch(options.folder, others)
-
-
-def _update(options: argparse.Namespace) -> None:
-    from helpers.course._record import read_record
-    from helpers.course._update import update
-
-    record = read_record(options.folder)
-    if record.course and not options.course and not record.course.is_dir():
-        raise CourseError(
-            f"{options.folder} was copied from {record.course}, which is not here; "
-            "name the course with --from"
-        )
+    folder, record = options.folder, read_record(options.folder)
     record.course = options.course or record.course
-    update(_announce(record.course or installed_course()), options.folder, record)
+    if record.course and not options.course and not record.course.is_dir():
+        moved = f"{folder} was copied from {record.course}, which is not here"
+        if options.command == "update":
+            raise CourseError(f"{moved}; name the course with --from")
+        print(f"{moved} to compare.")
+    elif options.command == "update":
+        update(_announce(record.course), folder, record)
+    else:
+        copy_course(_announce(record.course), folder, record, worksheets=options.worksheets)
 
 
-def _export(options: argparse.Namespace) -> None:
-    from helpers.course._export import export
-
-    course = options.course or (Path.cwd() if Path("notebooks").is_dir() else installed_course())
-    export(_announce(course), options.folder, worksheets=options.worksheets)
-
-
-def _assign(options: argparse.Namespace) -> None:
-    from helpers.course._assign import assign
-
-    print(f"Reading the lesson in {options.notebook.resolve()}")
-    assign(options.notebook, options.folder, options.tasks)
-
-
-def _refresh(options: argparse.Namespace) -> None:
-    from helpers.course._refresh import refresh
-
-    refresh(options.paths)
-
-
-def _announce(course: Path) -> Path:
+def _announce(named: Path | None) -> Path:
+    course = named or installed_course()
     which = "the installed course" if course == installed_course() else "the course"
     print(f"Reading {which} in {course}", flush=True)
     return course
@@ -107,34 +99,20 @@ def _parser() -> argparse.ArgumentParser:
     def command(name: str, summary: str) -> argparse.ArgumentParser:
         return commands.add_parser(name, help=summary, description=summary)
 
-    starting = command("start", "Copy the course to DIR and open it in JupyterLab.")
-    starting.epilog = (
-        "No file is ever overwritten. Other options, such as --port, go to JupyterLab."
-    )
-    starting.add_argument("--no-launch", action="store_true", help="only copy")
+    start = command("start", "Copy the course to DIR and open it in JupyterLab.")
+    update = command("update", "Bring the copy in DIR up to date, and keep the work in it.")
+    export = command("export", "Write an HTML handout per notebook, and an index, to DIR.")
+    assign = command("assign", "Write a notebook's tasks to DIR as an nbgrader assignment.")
+    refresh = command("refresh", "Run notebooks and store clean outputs.")
 
-    updating = command("update", "Bring the copy in DIR up to date, and keep the work in it.")
-    updating.set_defaults(run=_update)
-
-    for each in (starting, updating):
-        each.add_argument(
-            "folder",
-            metavar="DIR",
-            type=Path,
-            nargs="?",
-            default="my-course",
-            help="default: my-course",
-        )
-
-    exporting = command("export", "Write an HTML handout per notebook, and an index, to DIR.")
-    exporting.add_argument("folder", metavar="DIR", type=Path)
-    exporting.set_defaults(run=_export)
-
-    for each, default in (
-        (starting, "the course that DIR was copied from"),
-        (updating, "the course that DIR was copied from"),
-        (exporting, "this folder if it has notebooks/"),
-    ):
+    start.epilog = "No file is ever overwritten. Other options, such as --port, go to JupyterLab."
+    start.add_argument("--no-launch", action="store_true", help="only copy")
+    for each in (start, update):
+        each.add_argument("folder", metavar="DIR", type=Path, nargs="?", help="default: my-course")
+        each.set_defaults(folder=Path("my-course"))
+    export.add_argument("folder", metavar="DIR", type=Path)
+    for each in (start, update, export):
+        default = "this folder if it has notebooks/" if each is export else "where DIR came from"
         each.add_argument(
             "--from",
             dest="course",
@@ -142,18 +120,13 @@ def _parser() -> argparse.ArgumentParser:
             type=lambda text: Path(text).resolve(),
             help=f"a folder with notebooks/ and data/; default: {default}, else the installed one",
         )
-    for each in (starting, exporting):
+    for each in (start, export):
         each.add_argument("--worksheets", action="store_true", help="leave the solutions out")
 
-    assigning = command("assign", "Write a notebook's tasks to DIR as an nbgrader assignment.")
-    assigning.add_argument("notebook", metavar="NOTEBOOK", type=Path)
-    assigning.add_argument("folder", metavar="DIR", type=Path)
-    assigning.add_argument("tasks", metavar="TASK", nargs="*", default=[], help="default: all")
-    assigning.set_defaults(run=_assign)
-
-    refreshing = command("refresh", "Run notebooks and store clean outputs.")
-    refreshing.add_argument(
+    assign.add_argument("notebook", metavar="NOTEBOOK", type=Path)
+    assign.add_argument("folder", metavar="DIR", type=Path)
+    assign.add_argument("tasks", metavar="TASK", nargs="*", default=[], help="default: all")
+    refresh.add_argument(
         "paths", metavar="PATH", type=Path, nargs="+", help="a notebook, or a folder of them"
     )
-    refreshing.set_defaults(run=_refresh)
     return parser

@@ -2,8 +2,8 @@
 
 import numbers
 import random
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field, replace
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
 from decimal import Decimal
 from typing import Any
 
@@ -24,7 +24,7 @@ class Difference:
     expected: str
     got: str
     remark: str = ""
-    point: Mapping[Any, Any] = field(default_factory=dict)  # numbers for a formula's symbols
+    point: tuple[Any, ...] = ()  # numbers for a formula's symbols
 
 
 def difference(
@@ -141,7 +141,8 @@ def _of_formulas(given: Any, expected: Any, arguments: tuple[Any, ...]) -> Diffe
             remark = f"`{unknown[0]}` is not one of the arguments."
             return Difference(f"a formula in {', '.join(map(str, symbols))}", brief(given), remark)
         for point in _points(symbols, formula.atoms(sp.Rational)):
-            ours, theirs = expected.subs(point).doit(), formula.subs(point).doit()
+            values = dict(zip(symbols, point, strict=True))
+            ours, theirs = expected.subs(values).doit(), formula.subs(values).doit()
             if not (ours.is_number and ours.is_real):
                 continue
             tried = True
@@ -171,7 +172,7 @@ def _same_number(theirs: Any, ours: Any) -> bool:
     return bool(abs(theirs.evalf(40) - ours.evalf(40)) <= 1e-25 * (1 + abs(ours.evalf())))
 
 
-def _points(symbols: list[sp.Symbol], constants: set[Any]) -> Iterator[dict[Any, Any]]:
+def _points(symbols: list[sp.Symbol], constants: set[Any]) -> Iterator[tuple[Any, ...]]:
     """Small whole numbers first, then fractions, edges, and either side of the constants."""
     easy = [sp.Integer(n) for n in (3, 2, 7, 9, 4, 5, 11, 13)]
     awkward = [sp.Rational(n) for n in ("1/2", "1/3", "1/10", "5/2", 0, 1, 1000, -2, "-1/4")]
@@ -179,11 +180,11 @@ def _points(symbols: list[sp.Symbol], constants: set[Any]) -> Iterator[dict[Any,
     choices = [[n for n in easy + awkward if _allows(symbol, n)] for symbol in symbols]
     if not all(choices):
         return
-    yield {s: c[i % len(c)] for i, (s, c) in enumerate(zip(symbols, choices, strict=True))}
+    yield tuple(allowed[place % len(allowed)] for place, allowed in enumerate(choices))
     generator = random.Random(0)
     for trial in range(60):
         pools = [[n for n in c if n not in easy] or c for c in choices] if trial % 2 else choices
-        yield dict(zip(symbols, map(generator.choice, pools), strict=True))
+        yield tuple(map(generator.choice, pools))
 
 
 def _allows(symbol: sp.Symbol, number: Any) -> bool:

@@ -4,7 +4,6 @@ import inspect
 import io
 import traceback
 import warnings
-from collections.abc import Mapping
 from contextlib import redirect_stderr, redirect_stdout
 from contextvars import ContextVar
 from dataclasses import dataclass, field
@@ -12,18 +11,16 @@ from functools import partial
 from typing import Any
 
 import numpy as np
-import sympy as sp
 
 from ._catalogue import course_tasks
 from ._compare import is_formula
 from ._magic import latest
 from ._slips import slips, unfinished
 from ._task import Answer, Task
-from ._text import as_code, brief, clip
+from ._text import as_call, brief, clip
 from ._time_limit import GaveUp, within_time
 
 _PRINTED = 1000  # characters that are kept of what an answer prints
-_PASTED = 1500  # characters of an argument, past which nobody would paste it
 _COMPARING = 10  # seconds; SymPy can take a few over a roundabout formula
 
 _inside_answer = ContextVar("inside_answer", default=False)
@@ -123,17 +120,12 @@ def _run(answer: Answer, task: Task) -> list[_Trial]:
 
 def _judge(answer: Answer, name: str, task: Task, trials: list[_Trial]) -> str:
     values = [trial.value for trial in trials if trial.error is None]
-    for number, trial in enumerate(trials):
-        arguments = dict(
-            zip(_parameters(answer) or task.parameters, task.inputs[number], strict=False)
-        )
+    keywords = _parameters(answer)
+    for number, (trial, inputs) in enumerate(zip(trials, task.inputs, strict=False)):
         if trial.error is not None:
             if said := unfinished(answer, name, trial.error):
                 return said
-            lines = [
-                *_failure(trial.error, answer),
-                f"Input: {_call(answer, name, task, number, {})}",
-            ]
+            lines = [*_failure(trial.error, answer), f"Input: {as_call(name, keywords, inputs)}"]
         elif all(value is None for value in values):
             lines = ["Your function gave back nothing. Does it end with `return`?"]
         elif not (found := task.difference(trial.value, number)):
@@ -141,10 +133,11 @@ def _judge(answer: Answer, name: str, task: Task, trials: list[_Trial]) -> str:
         elif diagnosis := task.diagnosis(values, number):
             return f"✗ {diagnosis}{_echo(trial)}"
         else:
-            call = _call(answer, name, task, number, found.point)
+            call = as_call(name, keywords, found.point or inputs)
             lines = [f"Not yet. For {call}", f"expected {found.expected}", f"but got  {found.got}"]
             lines += [found.remark] if found.remark else []
-        return "✗ " + "\n  ".join([*lines, *slips(answer, arguments, trial.error)]) + _echo(trial)
+        lines += slips(answer, dict(zip(keywords, inputs, strict=False)), trial.error)
+        return "✗ " + "\n  ".join(lines) + _echo(trial)
     if is_formula(task.expected[0]):
         return f"✓ Correct, as a formula.{_echo(trials[0])}"
     return f"✓ Correct on {len(trials)} input{'s' * (len(trials) > 1)}.{_echo(trials[0])}"
@@ -170,15 +163,6 @@ def _parameters(answer: Answer) -> list[str]:
     except ValueError:
         return []
     return [p.name for p in found if p.kind is p.POSITIONAL_OR_KEYWORD]
-
-
-def _call(answer: Answer, name: str, task: Task, number: int, point: Mapping[Any, Any]) -> str:
-    """A call to paste. With keywords, since `x = …` would overwrite the lesson's own x."""
-    values = [point.get(v, v) if isinstance(v, sp.Symbol) else v for v in task.inputs[number]]
-    written = [code if len(code := as_code(v)) <= _PASTED else brief(v) for v in values]
-    if len(names := _parameters(answer)) >= len(values):
-        written = [f"{keyword}={code}" for keyword, code in zip(names, written, strict=False)]
-    return f"{name}({', '.join(written)})"
 
 
 def _echo(trial: _Trial) -> str:

@@ -54,18 +54,16 @@ def unfinished(answer: Answer, name: str, error: BaseException) -> str | None:
 
 def slips(answer: Answer, arguments: dict[str, Any], error: BaseException | None) -> Iterator[str]:
     """Likely causes of a failure. They are only advice: the values alone decide the mark."""
-    nodes = _nodes(answer)
-    if any(isinstance(getattr(node, "op", None), ast.BitXor) for node in nodes) or (
-        error and re.search(r"for \^|bitwise_xor", str(error))
-    ):
+    nodes, message = _nodes(answer), str(error or "")
+    has_caret = any(isinstance(node, ast.BitXor) for node in nodes)
+    if has_caret or re.search(r"for \^|bitwise_xor", message):
         yield "In Python a power is written `**`, as in sigma**2. `^` means something else."
-    if product := _entrywise_product(nodes, arguments):
+    dimensions = {name: getattr(value, "ndim", 0) for name, value in arguments.items()}
+    if product := _entrywise_product(nodes, dimensions):
         yield f"`{product}` multiplies entry by entry. For a matrix product, write `@`."
-    elif error and "broadcast" in str(error) and any(np.ndim(a) == 2 for a in _arrays(arguments)):
+    elif "broadcast" in message and 2 in dimensions.values():
         yield "Compare the shapes. `*` works entry by entry, and a matrix product is `@`."
-    for pattern, advice in _ERROR_ADVICE.items():
-        if error and re.search(pattern, str(error)):
-            yield advice
+    yield from (advice for pattern, advice in _ERROR_ADVICE.items() if re.search(pattern, message))
     yield from _strays(answer)
 
 
@@ -86,13 +84,8 @@ def _is_work(node: ast.AST) -> bool:
     return isinstance(node, ast.stmt)
 
 
-def _arrays(arguments: dict[str, Any]) -> list[Any]:
-    return [value for value in arguments.values() if isinstance(value, np.ndarray)]
-
-
-def _entrywise_product(nodes: list[ast.AST], arguments: dict[str, Any]) -> str | None:
+def _entrywise_product(nodes: list[ast.AST], dimensions: dict[str, int]) -> str | None:
     """A `*` between a matrix and an array, unless it scales rows for a `@`, as in X.T * r @ X."""
-    dimensions = {name: getattr(value, "ndim", 0) for name, value in arguments.items()}
 
     def is_matrix(node: ast.AST) -> bool:
         match node:

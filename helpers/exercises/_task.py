@@ -37,7 +37,7 @@ class Task:
 
     def __init__(
         self,
-        parameters: str | Sequence[str] | None = None,
+        parameters: str | None = None,
         inputs: Iterable[Any] = (),
         solution: Answer | None = None,
         mistakes: Mapping[str, Any] | None = None,
@@ -47,7 +47,10 @@ class Task:
         self.solution = solution
         self.parameters = _names(parameters, solution)
         self.inputs = _trials(inputs, self.parameters)
-        self.mistakes = _mistakes(mistakes)
+        mistakes = {} if mistakes is None else mistakes
+        if not isinstance(mistakes, Mapping) or not all(map(callable, mistakes.values())):
+            raise _Refusal('mistakes maps words to functions: {"What to say.": wrong_function}.')
+        self.mistakes = dict(mistakes)
         self.expected = [self._solve(number) for number in range(len(self.inputs))]
         # Rounding noise is excused, but not at the price of accepting 0 for tiny results.
         self._noise = 1e-9 * min(1.0, max(map(largest, self.expected)) or 1.0)
@@ -107,22 +110,18 @@ class Task:
         return result
 
 
-def _names(parameters: str | Sequence[str] | None, solution: Answer) -> tuple[str, ...]:
-    if parameters is None:
-        try:
-            found = inspect.signature(solution).parameters.values()
-        except ValueError:
-            raise _Refusal('Name the arguments of this solution: parameters="x mu".') from None
-        parameters = [
-            p.name for p in found if p.default is p.empty and p.kind <= p.POSITIONAL_OR_KEYWORD
-        ]
+def _names(parameters: str | None, solution: Answer) -> tuple[str, ...]:
     if isinstance(parameters, str):
-        parameters = parameters.replace(",", " ").split()
-    if not isinstance(parameters, Sequence) or not all(
-        isinstance(name, str) and name.isidentifier() for name in parameters
-    ):
+        return tuple(parameters.replace(",", " ").split())
+    if parameters is not None:
         raise _Refusal(f'parameters holds names, as in "x mu", not {brief(parameters)}.')
-    return tuple(parameters)
+    try:
+        found = inspect.signature(solution).parameters.values()
+    except ValueError:
+        raise _Refusal('Name the arguments of this solution: parameters="x mu".') from None
+    return tuple(
+        p.name for p in found if p.default is p.empty and p.kind <= p.POSITIONAL_OR_KEYWORD
+    )
 
 
 def _trials(inputs: Iterable[Any], names: tuple[str, ...]) -> list[Arguments]:
@@ -149,13 +148,3 @@ def _trials(inputs: Iterable[Any], names: tuple[str, ...]) -> list[Arguments]:
     if not trials:
         raise _Refusal("A Task needs at least one input, or every answer would pass.")
     return trials
-
-
-def _mistakes(mistakes: Mapping[str, Any] | None) -> dict[str, Answer]:
-    if mistakes is None:
-        return {}
-    if not isinstance(mistakes, Mapping) or not all(
-        isinstance(words, str) and callable(mistake) for words, mistake in mistakes.items()
-    ):
-        raise _Refusal('mistakes maps words to functions: {"What to say.": wrong_function}.')
-    return dict(mistakes)

@@ -1,6 +1,7 @@
 """Values as text: briefly to be read, or in full to be pasted."""
 
 import math
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -8,6 +9,7 @@ import sympy as sp
 
 _ITEMS = 8
 _WIDTH = 240
+_PASTED = 1500  # characters of an argument, past which nobody would paste it
 
 
 def brief(value: Any) -> str:
@@ -38,12 +40,20 @@ def _brief(value: Any, depth: int) -> str:
         return f"a {type(value).__name__}"
 
 
-def as_code(value: Any) -> str:
+def as_call(name: str, keywords: Sequence[str], values: Sequence[Any]) -> str:
+    """A call to paste. With keywords, since `x = …` would overwrite the lesson's own x."""
+    written = [code if len(code := _as_code(v)) <= _PASTED else brief(v) for v in values]
+    if len(keywords) >= len(values):
+        written = [f"{keyword}={code}" for keyword, code in zip(keywords, written, strict=False)]
+    return f"{name}({', '.join(written)})"
+
+
+def _as_code(value: Any) -> str:
     """Python that builds the value again, given `np` and `sp`."""
     if isinstance(value, np.ndarray):
         return f"np.array({value.tolist()})".replace("inf", "np.inf").replace("nan", "np.nan")
     if isinstance(value, tuple):
-        return f"({', '.join(map(as_code, value))}{',' * (len(value) == 1)})"
+        return f"({', '.join(map(_as_code, value))}{',' * (len(value) == 1)})"
     if isinstance(value, sp.Symbol):
         return f"sp.Symbol({value.name!r})"
     if isinstance(value, sp.Rational):

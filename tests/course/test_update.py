@@ -385,10 +385,10 @@ def test_whatever_both_sides_do_no_typed_text_and_no_correction_is_lost(seed):
         cells = [new_cell(f"cell{number}") for number in range(6)]
         base = {cell.id: prints(cell) for cell in cells}
         student, course = edited(cells, "student"), edited(cells, "course")
-        merged = new_notebook(cells=Merge(student, course, base).cells)
+        merged = Merge(student, course, base).notebook
         sources = [cell.source for cell in merged.cells]
         for cell in student.cells + course.cells:
             if "student" in cell.source or "course" in cell.source:
                 assert sources.count(cell.source) == 1
-        again = Merge(merged, course, base).cells
+        again = Merge(merged, course, base).notebook.cells
         assert sorted(cell.source for cell in again) == sorted(sources)

@@ -8,8 +8,8 @@ from scipy.special import gamma, gammaln
 
 from helpers.models import dirichlet
 
-from .._irregular import Irregular
 from .._task import Task
+from . import Irregular
 
 _draw = Irregular(seed=5)
 

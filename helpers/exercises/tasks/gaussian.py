@@ -5,8 +5,8 @@ import sympy as sp
 
 from helpers.models import gaussian, mixture
 
-from .._irregular import Irregular
 from .._task import Answer, Task
+from . import Irregular
 
 _draw = Irregular(seed=1)
 _HEIGHTS = [158, 171.5, 164, 180.2, 169]

@@ -7,8 +7,8 @@ import sympy as sp
 
 from helpers.models import linear
 
-from .._irregular import Irregular
 from .._task import Answer, Task
+from . import Irregular
 
 _draw = Irregular(seed=2)
 _DATA: list[tuple[Any, Any]] = [

@@ -6,8 +6,8 @@ from scipy.special import expit
 
 from helpers.models import logistic
 
-from .._irregular import Irregular
 from .._task import Task
+from . import Irregular
 
 Array = NDArray[np.float64]
 

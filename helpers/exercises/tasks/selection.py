@@ -6,8 +6,8 @@ import numpy as np
 
 from helpers.models import neighbors, selection
 
-from .._irregular import Irregular
 from .._task import Answer, Task
+from . import Irregular
 
 _draw = Irregular(seed=4)
 _DATA: list[tuple[Any, Any]] = [
