@@ -1,6 +1,12 @@
-"""Typed mathematics to SymPy: tokens, then a tree, then its meaning in a scope.
+"""Typed mathematics to SymPy. `docs/notation.md` describes the notation.
 
-`docs/notation.md` describes the notation. Typed text never reaches `eval` or `sympify`.
+    text → tokens   _tokens, _lines, _words
+    tokens → tree   _parser, on top of _algebra and _cursor, builds a _tree
+    tree → SymPy    _meaning, with _lookup for names, and _arithmetic and _functions for values
+    tree → LaTeX    _typeset
+
+The stages are passed a _scope, which _declare and _introduce make from text. _working runs them.
+Typed text never reaches `eval` or `sympify`.
 """
 
 from ._arithmetic import one_by_one

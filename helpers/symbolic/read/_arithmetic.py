@@ -1,18 +1,80 @@
 """Arithmetic on numbers and matrices as on paper: a 1 × 1 product is a number, and I fits.
 
 Matrices are left as they were typed. SymPy's operators would cancel A⁻¹A even for a singular A.
+The limits are far above what anyone types. SymPy would work on 9^9^9 for hours.
 """
 
-from collections.abc import Sequence
-from itertools import pairwise
+from collections.abc import Callable, Sequence
+from functools import lru_cache
+from itertools import islice, pairwise
+from typing import Any
 
 import sympy as sp
 from sympy.matrices.expressions.matexpr import MatrixElement
 
-from .._notation import scalar, unfold
-from ._limits import Refused, build
+from .._notation import Named, scalar, unfold
+from ._tokens import Refused
+
+MAX_DIGITS = 100
+MAX_EXPONENT = 1000  # also of what stands in exp, Γ, a factorial or a binomial coefficient
+MAX_PARTS = 5000  # of a formula, with its names written out
 
 ANY_SIZE = sp.Dummy("size", integer=True, positive=True)  # of an I that has met no other matrix
+UNSIZED = "Nothing here says how large I is. Write its size, as in I_M."
+_GROWING = (sp.exp, sp.gamma, sp.loggamma, sp.factorial, sp.binomial, sp.beta, sp.polygamma)
+
+
+def number(text: str) -> sp.Expr:
+    """Decimals are exact."""
+    digits, _, exponent = text.lower().partition("e")
+    if len(text) > MAX_DIGITS or len(digits) + abs(int(exponent or 0)) > MAX_DIGITS:
+        raise Refused(f"This number has more than {MAX_DIGITS} digits.")
+    return sp.Rational(text)
+
+
+def build(function: Callable[..., sp.Expr], *arguments: sp.Expr) -> sp.Expr:
+    """`function(*arguments)`, unless that is too large a number or none at all."""
+    if function in (sp.Pow, sp.MatPow):
+        base, exponent = arguments
+        _require_small(exponent)
+        if exponent.is_Rational and exponent.q > MAX_EXPONENT and base.as_coeff_Mul()[0] != 1:
+            raise Refused(f"A root above the {MAX_EXPONENT}th is more than can be checked.")
+    elif function in _GROWING:
+        _require_small(*arguments)
+    result = function(*arguments)
+    if result is sp.nan or result is sp.zoo or (result.has(sp.I) and result.is_number):
+        raise Refused("This has no value: it divides by zero, or is outside its function's domain.")
+    for factor in sp.Mul.make_args(result) if isinstance(result, sp.Expr) else ():
+        if factor.is_Rational and max(abs(factor.p), factor.q) >= 10**MAX_DIGITS:
+            raise Refused(f"This number has more than {MAX_DIGITS} digits.")
+        if factor.is_Pow:
+            _require_small(factor.exp)
+    return result
+
+
+def require_tame(expression: sp.Expr) -> sp.Expr:
+    """Names can hide a huge formula or number, as f(f(9)) does if f(z) is z^z."""
+    if next(islice(sp.preorder_traversal(expression), MAX_PARTS, None), None) is not None:
+        raise Refused(f"Written out, this has more than {MAX_PARTS} parts.")
+    _written_out(expression)
+    return expression
+
+
+@lru_cache(maxsize=4096, typed=True)  # each use of a name would write it out anew
+def _written_out(part: Any) -> sp.Basic:
+    # Only a name that stands for a number or a power can set off arithmetic.
+    if isinstance(part, Named):
+        return _written_out(part.body)
+    arguments = tuple(map(_written_out, part.args))
+    if arguments == part.args or not isinstance(part, (sp.Add, sp.Mul, sp.Pow, sp.Function)):
+        return part
+    return part if part.is_Matrix else build(part.func, *arguments)
+
+
+def _require_small(*arguments: sp.Expr) -> None:
+    for term in (term for argument in arguments for term in sp.Add.make_args(argument)):
+        if (factor := term.as_coeff_Mul()[0]).is_Rational and abs(factor) > MAX_EXPONENT:
+            raise Refused(f"Numbers in a power, exp, Γ or n! may be {MAX_EXPONENT} at most.")
 
 
 def described(value: sp.Expr) -> str:
@@ -38,14 +100,12 @@ def add(terms: Sequence[sp.Expr]) -> sp.Expr:
     for term in fitted:
         if not term.is_Matrix or term.shape != first.shape:
             hint = " Is an I missing?" if not term.is_Matrix and first.rows == first.cols else ""
-            raise Refused(
-                f"These cannot be added: one is {described(first)}, "
-                f"and another is {described(term)}.{hint}"
-            )
+            shapes = f"one is {described(first)}, and another is {described(term)}"
+            raise Refused(f"These cannot be added: {shapes}.{hint}")
     return sp.MatAdd(*fitted) if len(fitted) > 1 else fitted[0]
 
 
-def multiply(factors: Sequence[sp.Expr]) -> sp.Expr:
+def multiply(*factors: sp.Expr) -> sp.Expr:
     numbers: list[sp.Expr] = []
     chain: list[sp.Expr] = []
     for factor in (part for f in factors for part in (f.args if f.is_MatMul else [f])):
@@ -72,9 +132,8 @@ def _product(factors: list[sp.Expr]) -> sp.Expr:
         if left.cols != right.rows:
             fixable = left.rows == right.rows or left.cols == right.cols
             hint = "Is a transpose missing?" if fixable else "Are they in the right order?"
-            raise Refused(
-                f"These cannot be multiplied: {described(left)} times {described(right)}. {hint}"
-            )
+            shapes = f"{described(left)} times {described(right)}"
+            raise Refused(f"These cannot be multiplied: {shapes}. {hint}")
     return sp.MatMul(*factors) if len(factors) > 1 else factors[0]
 
 
@@ -82,10 +141,6 @@ def reciprocal(value: sp.Expr) -> sp.Expr:
     if value.is_Matrix:
         raise Refused("One cannot divide by a matrix. Multiply by its inverse, as in A^-1 b.")
     return build(sp.Pow, value, sp.S.NegativeOne)
-
-
-def transpose(value: sp.Expr) -> sp.Expr:
-    return sp.Transpose(value) if value.is_Matrix else value
 
 
 def squared_length(value: sp.Expr) -> sp.Expr:

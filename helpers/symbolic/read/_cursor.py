@@ -1,18 +1,15 @@
 """A place among the tokens, and what can be told by looking ahead from it."""
 
-from collections.abc import Callable
-
-import sympy as sp
-
 from .._notation import Abbreviation
-from ._names import ACCENTS, TAGS
-from ._scope import Scope
-from ._tokens import CLOSING, OPENING, ReadError, Token, closing, outside_brackets, place
+from ._scope import ACCENTS, TAGS, Scope
+from ._tokens import LOOPS, OPENING, ReadError, Token, closing, outside_brackets, place, texts
 from ._tree import Node
-from ._words import LOOPS
 
-_ONLY_EQUATIONS = "Only =, ∝ and arrows are checked, so leave the comparison out."
-_ADVICE = dict.fromkeys(["<", ">", "<=", ">=", "≈", "~", "∈"], _ONLY_EQUATIONS) | {
+COMPARISONS = (">", ">=", "<", "<=")
+_UNMARKED = "Inequalities are not marked. Stop before this sign, or put a # there to keep a remark."
+_ADVICE = {
+    **dict.fromkeys(COMPARISONS, _UNMARKED),
+    **dict.fromkeys("≈~∈", "Only =, ∝ and arrows are checked, so leave the comparison out."),
     "≠": "≠ is not checked. To set something to zero, write = 0.",
     "..": "Dots cannot be checked. Write a sum or a product, such as sum_i x_i.",
     ",": "A comma cannot stand here. Give each equation a line, and write decimals as 0.5.",
@@ -21,6 +18,7 @@ _ADVICE = dict.fromkeys(["<", ">", "<=", ">=", "≈", "~", "∈"], _ONLY_EQUATIO
     "=": "An equals sign cannot stand here. Limits are written as in sum_{i=1}^N.",
     "%": "% has no meaning here. Start a comment with #.",
     "±": "± cannot be checked. Write the one sign that is allowed here.",
+    "": "Something is missing at the end.",
 }
 
 
@@ -30,8 +28,7 @@ class Cursor:
         self.tokens = [*tokens, place(last.source, last.line, last.end)]
         self.scope = scope
         self.position = 0
-        self.depth = 0
-        self.within = [""]  # what each open construct ends at: a bracket, a bar, or "d"
+        self.stop = ""  # the bar or the d that ends the innermost construct, if one does
 
     @property
     def next(self) -> Token:
@@ -45,70 +42,58 @@ class Cursor:
         self.position += token.kind != "end"
         return token
 
-    def accept(self, *texts: str) -> Token | None:
-        return self.take() if self.next.text in texts else None
+    def accept(self, *options: str) -> Token | None:
+        return self.take() if self.next.text in options else None
 
-    def close(self, opening: Token, text: str) -> None:
-        if self.accept(text):
-            return
-        if self.next.kind == "end" or (opening.text in OPENING and not self.is_closed(opening)):
-            raise ReadError(f"This {opening.text} is never closed.", opening)
-        if self.next.text in CLOSING:
-            raise ReadError(f"This {self.next.text} does not match the {opening.text}.", self.next)
-        raise self.unexpected()
+    def accept_run(self, *run: str) -> bool:
+        is_next = texts(self.tokens[self.position : self.position + len(run)]) == [*run]
+        self.position += len(run) if is_next else 0
+        return is_next
 
-    def is_closed(self, opening: Token) -> bool:
-        return closing(self.tokens, self.tokens.index(opening)) is not None
+    def close(self, opening: Token) -> None:
+        if not self.accept(OPENING[opening.text]):
+            raise self.unexpected()
+
+    def enclosed(self) -> list[Token]:
+        """What stands in the brackets that open here."""
+        return self.tokens[self.position + 1 : closing(self.tokens, self.position)]
 
     def unexpected(self) -> ReadError:
         token = self.next
-        if token.kind == "end":
-            return ReadError("Something is missing at the end.", token)
-        if token.text in CLOSING and len(self.within) == 1:
-            return ReadError(f"This {token.text} closes nothing.", token)
         if token.kind == "stray":
             fallback = f"{token.typed!r} is not part of the notation."
         else:
             fallback = f"Something is missing before this {token.typed}, or it is one too many."
         return ReadError(_ADVICE.get(token.text, fallback), token)
 
-    def until(self, end: str, read: Callable[[], Node]) -> Node:
-        self.within.append(end)
-        node = read()
-        self.within.pop()
-        return node
-
-    def built_in(self, token: Token) -> str:
-        """The token's text, unless the scope has taken that name for something else."""
-        key = (self.scope.stem(token.text), "", "")
-        taken = key in self.scope.plain or key in self.scope.functions or key in self.scope.arrays
-        return token.text if token.kind == "name" and not taken else ""
-
     def starts_factor(self) -> bool:
         token = self.next
         if token.text in ("|", "‖"):
-            return self.within[-1] != token.text
-        if self.within[-1] == "d" and self.is_d(0) and not self.is_quotient_of_ds():
+            return self.stop != token.text
+        if self.stop == "d" and self.is_d(0) and not self.is_derivative():
             return False
-        return token.text in OPENING or (
-            token.kind in ("name", "number") and token.text != "choose"
-        )
+        is_atom = token.text in OPENING or token.kind in ("name", "number")
+        return is_atom and token.text != "choose"
+
+    def built_in(self) -> str:
+        """The next name, unless the scope has taken it for something else."""
+        key, scope = self.scope.stem(self.next.text), self.scope
+        is_taken = key in scope.plain or key in scope.functions or key in scope.arrays
+        return self.next.text if self.next.kind == "name" and not is_taken else ""
 
     def is_labelled(self) -> bool:
-        """Whether a built-in's letter starts a known name, as in B_0."""
-        stem, after = self.next.text, self.ahead(1).text
-        if after == "(":
-            return self.scope.has_phrases(stem)
-        return after == "_" and stem in self.scope.stems
+        """Whether a built-in's letter starts a known name, as in B_0 or E(X)."""
+        stems = {"(": self.scope.phrase_stems, "_": self.scope.stems}
+        return self.next.text in stems.get(self.ahead(1).text, ())
 
     def is_loop(self) -> bool:
-        if self.built_in(self.next) in LOOPS and not self.is_labelled():
+        if self.built_in() in LOOPS and not self.is_labelled():
             return True
         if self.next.text not in ("Sigma", "Pi") or self.ahead(1).text != "_":
             return False
         # Beside a matrix Σ, Σ_i is still a sum, while Σ_{ij} is an entry.
         index, after = self.ahead(3), self.ahead(4)
-        is_label = (self.next.text, "", index.text) in self.scope.plain
+        is_label = f"{self.next.text}_{index.text}" in self.scope.plain
         return index.kind == "name" and after.text in ("}", "=") and not is_label
 
     def is_d(self, steps: int) -> bool:
@@ -116,19 +101,13 @@ class Cursor:
         d, after = self.ahead(steps), self.ahead(steps + 1)
         if d.text != "d" or "d" not in self.scope.stems:
             return d.text in ("d", "partial")
-        is_first = after.text in ("/", "^") and self.within[-1] != "d" and steps == 0
+        is_first = after.text in ("/", "^") and self.stop != "d" and steps == 0
         return is_first or after.kind == "name" or after.text in OPENING
 
-    def is_bracketed_ds(self) -> bool:
-        """Whether {∂f}{∂x} or (df)/(dx) starts here."""
-        end = (closing(self.tokens, self.position) or self.position) - self.position
-        between = {"{": ["{"], "(": ["/", "("]}.get(self.next.text)
-        if not between or self.ahead(1).text not in ("d", "partial") or self.ahead(2).text == "_":
+    def is_derivative(self) -> bool:
+        """Whether df/dx or d/dx starts here."""
+        if not self.is_d(0):
             return False
-        follows = [self.ahead(end + n).text for n in range(1, len(between) + 1)] == between
-        return follows and self.is_d(end + len(between) + 1)
-
-    def is_quotient_of_ds(self) -> bool:
         rest = self.tokens[self.position + 1 :]
         for steps, token in outside_brackets(rest):
             if token.text == "/":
@@ -139,30 +118,44 @@ class Cursor:
             raise ReadError("Write a derivative as ∂f/∂x or ∂/∂x (…).", self.next)
         return False
 
-    def is_indexing(self, node: Node) -> bool:
-        """Whether the square brackets hold subscripts, as in x[i], or a factor, as in X[y − Xw]."""
-        if node.kind != "name":
+    def is_bracketed_derivative(self) -> bool:
+        """Whether {∂f}{∂x} or (df)/(dx) starts here."""
+        between = {"{": ["{"], "(": ["/", "("]}.get(self.next.text)
+        if not between or self.ahead(1).text not in ("d", "partial") or self.ahead(2).text == "_":
             return False
-        key = node.text, "", node.key[2]
+        after = len(self.enclosed()) + 2
+        follows = [self.ahead(after + n).text for n in range(len(between))] == between
+        return follows and self.is_d(after + len(between))
+
+    def is_indexing(self, node: Node) -> bool:
+        """Whether square brackets follow that hold subscripts, as in x[i] but not in X[y − Xw]."""
+        if self.next.text != "[" or node.kind != "name":
+            return False
+        key = Node("name", node.at, node.parts, node.text).key  # without its accent
         plain = self.scope.plain.get(key)
         if plain is None:
-            return key in self.scope.arrays or (node.text.upper(), "", "") in self.scope.plain
-        inner = self.tokens[self.position + 1 : closing(self.tokens, self.position)]
-        known = [self.scope.plain.get((token.text, "", "")) for token in inner]
-        whole = all(value is None or value.is_integer for value in known)
-        return whole and (plain.is_Matrix or key in self.scope.arrays)
+            return key in self.scope.arrays or node.text.upper() in self.scope.plain
+        known = map(self.scope.plain.get, texts(self.enclosed()))
+        is_whole = all(value is None or value.is_integer for value in known)
+        return is_whole and (plain.is_Matrix or key in self.scope.arrays)
 
-    def is_list(self, end: int) -> bool:
-        inner = [t.text for _, t in outside_brackets(self.tokens[self.position + 1 : end])]
-        return "," in inner or ";" in inner or inner.count("|") == 1
-
-    def is_argument(self, value: sp.Expr | None, end: int, touching: bool) -> bool:
-        """Whether the brackets after a defined name look like an argument, as in ℓ(μ) or ℓ(0)."""
-        if not isinstance(value, Abbreviation):
-            return False
-        inner = self.tokens[self.position + 1 : end]
+    def is_call(self, name: Node) -> bool:
+        """Whether the round brackets after a name hold its arguments, and not a factor."""
+        before, inner, value = self.ahead(-1), self.enclosed(), self.scope.plain.get(name.key)
+        touching = before.touches(self.next)
+        if name.key in self.scope.functions:
+            # Where σ is a number too, σ(z) is a call and σ (z) a product.
+            is_sized = before.source[before.end :].startswith((r"\left", r"\big", r"\Big"))
+            return touching or is_sized or value is None
+        outer = [token.text for _, token in outside_brackets(inner)]
+        if "," in outer or ";" in outer or outer.count("|") == 1:
+            return True
+        if touching and len(inner) == 1 and name.text in self.scope.phrase_stems:
+            return True  # Beside a density p(y | w), p(y) is another density.
+        # After a defined name, they may hold one symbol or number, as in ℓ(μ) or ℓ(0).
         names = [t.text for t in inner if t.kind == "name" and t.text not in (*ACCENTS, *TAGS)]
-        if any(t.kind == "sign" and t.text not in "^_{}" for t in inner) or len(names) > 1:
+        is_formula = len(names) > 1 or any(t.kind == "sign" and t.text not in "^_{}" for t in inner)
+        if is_formula or value is None or not isinstance(value, Abbreviation):
             return False
-        is_own = any(self.scope.is_own(self.scope.stem(name), value) for name in names)
-        return is_own or (touching and not isinstance(value, sp.MatrixExpr))
+        is_own = any(self.scope.is_own(self.scope.stem(text), value) for text in names)
+        return is_own or (touching and not hasattr(value, "shape"))

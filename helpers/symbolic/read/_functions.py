@@ -1,14 +1,29 @@
-"""What a scope can hold besides SymPy's own objects: named functions, and noise."""
+"""Functions: those that every scope knows, those that a scope names, and their derivatives."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from functools import partial
 
 import sympy as sp
 
-from .._entries import Row, applied
+from .._entries import AsMatrix, Entry, Row, applied
 from .._latex import EACH
-from .._notation import Abbreviation
-from ._limits import Refused, build, require_tame
+from .._notation import Abbreviation, Expectation
+from . import _arithmetic as arithmetic
+from ._arithmetic import build, multiply, reciprocal, require_square, require_tame
+from ._tokens import Refused
+
+_OF_ONE_NUMBER = {name: getattr(sp, name) for name in ("factorial", "sin", "cos", "tan", "tanh")}
+_OF_ONE_NUMBER["Gamma"] = sp.gamma
+_OF_TWO_NUMBERS = {"B": sp.beta, "binom": sp.binomial, "min": sp.Min, "max": sp.Max}
+_OTHERS = "log exp sqrt psi abs norm det tr diag inv E Var"
+FUNCTIONS = {name: name for name in [*_OF_ONE_NUMBER, *_OF_TWO_NUMBERS, *_OTHERS.split()]}
+FUNCTIONS |= {"ln": "log", "gamma": "Gamma", "digamma": "psi", "binomial": "binom", "trace": "tr"}
+_BY_A_FORMULA = (
+    "A derivative is taken by a variable or its power, not by a formula or a name for one. "
+    "For the chain rule, define a function such as f(u) := log(1 + exp(u)), and write f'(z_i)."
+)
+_ENTRY = sp.Dummy("t", real=True)
 
 
 @dataclass(frozen=True)
@@ -40,16 +55,13 @@ class Function:
             raise ValueError(f"The parameters of {name} must be symbols, arrays or matrix symbols.")
 
     def __call__(self, *arguments: sp.Expr | int) -> sp.Expr:
-        if len(arguments) != len(self.parameters):
-            raise Refused(
-                f"This function takes {len(self.parameters)}, not {len(arguments)} values."
-            )
-        values = [_entrywise(sp.sympify(argument, strict=True)) for argument in arguments]
+        if len(arguments) != (count := len(self.parameters)):
+            raise Refused(f"This function takes {count}, not {len(arguments)} values.")
+        values = [_in_entries(sp.sympify(argument, strict=True)) for argument in arguments]
         for parameter, value in zip(self.parameters, values, strict=True):
-            if _shape(parameter) != _shape(value):
+            if (parameter.is_Matrix and parameter.shape) != (value.is_Matrix and value.shape):
                 raise Refused(f"{value} does not have the shape of {parameter}.")
-        body = substitute(self.body, dict(zip(self.parameters, values, strict=True)))
-        require_tame(body)
+        body = require_tame(substitute(self.body, dict(zip(self.parameters, values, strict=True))))
         slots = ", ".join(f"#{n}" for n in range(len(values)))
         return applied(rf"{self.name}\left({slots}\right)", body, *values, assumed=self.assumed)
 
@@ -58,6 +70,86 @@ class Function:
 
     def _repr_latex_(self) -> str:
         return str(self(*self.parameters)._repr_latex_())
+
+
+def built_in(name: str, arguments: list[sp.Expr], noise: Noise | None) -> sp.Expr:
+    match name, arguments:
+        case "log" | "exp", [value]:
+            return entrywise(partial(build, getattr(sp, name)), value)
+        case "log", [_, _]:
+            value, base = (built_in("log", [number], noise) for number in arguments)
+            return multiply(value, reciprocal(base))
+        case "sqrt", [value, *degree] if len(degree) < 2:
+            return arithmetic.power(value, reciprocal(*degree) if degree else sp.S.Half)
+        case "abs", [value] if not value.is_Matrix:
+            return sp.Abs(value)
+        case "abs" | "det", [value] if name == "det" or 1 not in value.shape:
+            return sp.Determinant(require_square(value, "a determinant"))
+        case "abs" | "norm", [value]:
+            return sp.sqrt(arithmetic.squared_length(value))
+        case "tr", [value]:
+            return sp.Trace(require_square(value, "a trace")) if value.is_Matrix else value
+        case "diag", [value] if value.is_Matrix and value.cols == 1:
+            return sp.DiagMatrix(value)
+        case "diag", _:
+            raise Refused("diag takes one column vector.")
+        case _ if any(argument.is_Matrix for argument in arguments):
+            raise Refused(f"{name} takes numbers, not vectors or matrices.")
+        case "psi", [value]:
+            return build(sp.polygamma, sp.S.Zero, value)
+        case "E" | "Var", [value]:
+            if noise is None:
+                raise Refused(f"{name}[…] averages over noise, and no noise is declared here.")
+            mean, square = (Expectation(f, noise.array, noise.sigma) for f in (value, value**2))
+            variance = applied(r"\mathrm{Var}\left[#0\right]", square - mean**2, value)
+            return mean if name == "E" else variance
+        case _, [value] if name in _OF_ONE_NUMBER:
+            return build(_OF_ONE_NUMBER[name], value)
+        case _, [first, second] if name in _OF_TWO_NUMBERS:
+            return build(_OF_TWO_NUMBERS[name], first, second)
+    raise Refused(f"{name} takes {'two values' if name in _OF_TWO_NUMBERS else 'one value'}.")
+
+
+def entrywise(function: Callable[[sp.Expr], sp.Expr], value: sp.Expr) -> sp.Expr:
+    """σ(Xw) is the column of the σ(xᵢᵀw)."""
+    if not value.is_Matrix:
+        return function(value)
+    if value.cols != 1:
+        raise Refused(f"This takes a number or a column, not {arithmetic.described(value)}.")
+    return value.applyfunc(sp.Lambda(_ENTRY, function(_ENTRY)))
+
+
+def derivative(function: sp.Expr, variables: list[sp.Expr]) -> sp.Expr:
+    if any(variable.is_Matrix for variable in variables):
+        return _gradient(function, variables)
+    for variable in variables:
+        # By the chain rule, d/d(σ²) is d/dσ over 2σ.
+        base, exponent = variable.args if variable.is_Pow else (variable, sp.S.One)
+        is_entry = isinstance(base, Entry) and isinstance(base.parent, sp.MatrixSymbol)
+        if not (is_entry or isinstance(base, sp.Symbol | sp.Indexed)) or not exponent.is_Number:
+            raise Refused(_BY_A_FORMULA)
+        slope = sp.Derivative(function, base)
+        slope = AsMatrix(slope, *function.shape) if function.is_Matrix else slope
+        function = multiply(base ** (1 - exponent) / exponent, slope)
+    return function
+
+
+def _gradient(function: sp.Expr, variables: list[sp.Expr]) -> sp.Expr:
+    """A column, a row if it is taken by wᵀ, or the Hessian."""
+    matrices = [v.arg if isinstance(v, sp.Transpose) else v for v in variables]
+    if not all(isinstance(matrix, sp.MatrixSymbol) for matrix in matrices):
+        raise Refused("A gradient is taken by a whole vector, such as w. Or take one entry, w_j.")
+    inner = function.written if isinstance(function, AsMatrix) else None
+    if isinstance(inner, sp.Derivative) and not inner.expr.is_Matrix:
+        function, matrices = inner.expr, [*inner.variables, *matrices]
+    if function.is_Matrix:
+        raise Refused("A vector's derivative by a vector has an ambiguous layout. Take one entry.")
+    if len(matrices) == 1:
+        gradient = AsMatrix(sp.Derivative(function, *matrices), *matrices[0].shape)
+        return gradient if matrices == variables else sp.Transpose(gradient)
+    if matrices != [first := matrices[0], first] or first.cols != 1:
+        raise Refused("This derivative has more than two indices. Take one entry.")
+    return AsMatrix(sp.Derivative(function, first, 2), first.rows, first.rows)
 
 
 def substitute(part: sp.Basic, values: Mapping[sp.Basic, sp.Expr]) -> sp.Expr:
@@ -82,9 +174,7 @@ def substitute(part: sp.Basic, values: Mapping[sp.Basic, sp.Expr]) -> sp.Expr:
         body = part.func(part.function, *inner) if inner else part.function
         inside = {old: new for old, new in values.items() if old != index}
         fresh = index
-        while any(new.has(fresh) for new in inside.values()) or (
-            fresh != index and body.has(fresh)
-        ):
+        while sp.Tuple(*inside.values()).has(fresh) or (fresh != index and body.has(fresh)):
             fresh = sp.Symbol(fresh.name + "'", **index.assumptions0)
         limits = (fresh, *(substitute(end, values) for end in ends))
         return part.func(substitute(body, inside | {index: fresh}), limits)
@@ -97,14 +187,10 @@ def substitute(part: sp.Basic, values: Mapping[sp.Basic, sp.Expr]) -> sp.Expr:
     return build(part.func, *label, *(substitute(a, values) for a in part.args[len(label) :]))
 
 
-def _entrywise(value: sp.Expr) -> sp.Expr:
+def _in_entries(value: sp.Expr) -> sp.Expr:
     """α + l, for two IndexedBases, as an expression in their entries."""
     if isinstance(value, sp.IndexedBase):
         return value[EACH]
     if isinstance(value, sp.Add | sp.Mul | sp.Pow) and not value.is_Matrix:
-        return value.func(*map(_entrywise, value.args))
+        return value.func(*map(_in_entries, value.args))
     return value
-
-
-def _shape(value: sp.Expr) -> object:
-    return value.shape if value.is_Matrix else None

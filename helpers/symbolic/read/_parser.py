@@ -1,15 +1,14 @@
-"""Tokens to a tree, by recursive descent: terms, factors, powers, atoms."""
+"""The whole grammar: algebra, and with it functions, sums, products, integrals and derivatives."""
 
-from collections.abc import Callable
-from dataclasses import replace
+from ._algebra import Algebra
+from ._functions import FUNCTIONS
+from ._scope import ACCENTS, Scope
+from ._tokens import CLOSING, LOOPS, OPENING, ReadError, Token, closing, texts
+from ._tree import Node, bracketed, factors_of, inside, joined, leaf, subscript_letters
+from ._words import split_words
 
-from ._calculus import Grammar, derivative, fraction, gradient, integral, loop
-from ._limits import MAX_DEPTH, MAX_TOKENS
-from ._names import ACCENTS, TAGS, pattern
-from ._scope import Scope
-from ._tokens import CLOSING, OPENING, ReadError, Token, closing, outside_brackets
-from ._tree import Node, bracketed, inside, joined
-from ._words import FUNCTIONS, split_words
+MAX_TOKENS = 600
+MAX_ORDER = 4  # of a derivative
 
 
 def parse(tokens: list[Token], scope: Scope) -> Node:
@@ -17,6 +16,7 @@ def parse(tokens: list[Token], scope: Scope) -> Node:
     if len(tokens) > MAX_TOKENS:
         message = f"This has more than {MAX_TOKENS} symbols. Split it into smaller steps."
         raise ReadError(message, tokens[MAX_TOKENS])
+    _require_pairs(tokens)
     parser = Parser(split_words(tokens, scope), scope)
     tree = parser.terms()
     if parser.next.kind != "end":
@@ -24,240 +24,43 @@ def parse(tokens: list[Token], scope: Scope) -> Node:
     return tree
 
 
-class Parser(Grammar):
-    # From loosest to tightest
-
-    def terms(self) -> Node:
-        terms = [self.term()]
-        while self.next.text in ("+", "-"):
-            terms.append(self.term())
-        return joined("terms", terms)
-
-    def term(self) -> Node:
-        sign = self.accept("+", "-")
-        term = self.factors()
-        return Node("minus", sign, (term,)) if sign and sign.text == "-" else term
-
-    def factors(self) -> Node:
-        factors = [self.signed(self.factor)]
-        while True:
-            if slash := self.accept("/"):
-                factors.append(Node("over", slash, (self.signed(self.factor),)))
-            elif self.accept("*", "×"):
-                factors.append(self.signed(self.factor))
-            elif self.starts_factor():
-                if self.next.kind == factors[-1].kind == "number":
-                    raise ReadError(
-                        "Two numbers stand side by side. Put * between them.", self.next
-                    )
-                factors.append(self.factor())
-            else:
-                return joined("factors", factors)
-
-    def signed(self, read: Callable[[], Node]) -> Node:
-        sign = self.accept("-")
-        return Node("minus", sign, (read(),)) if sign else read()
-
-    def factor(self) -> Node:
-        return self.with_suffixes(self.atom())
-
-    def with_suffixes(self, node: Node, calls: bool = True) -> Node:
-        for _ in range(MAX_DEPTH):
-            token = self.next
-            touching = self.tokens[self.position - 1].touches(token)
-            if self.accept("^"):
-                node = self.raised(node, token)
-            elif self.accept("_"):
-                node = _subscripted(node, self.subscripts())
-            elif token.kind == "accent":
-                node = _accented(node, self.take())
-            elif self.accept("'"):
-                node = Node("prime", token, (node,))
-            elif self.accept("!"):
-                if self.next.text == "!":
-                    raise ReadError("For a factorial of a factorial, write (n!)!.", self.next)
-                node = Node("function", token, (bracketed(node),), "factorial")
-            elif token.kind == "number" and touching and node.kind == "name":
-                node = self.numbered(node)
-            elif token.text == "[" and touching and self.is_indexing(node):
-                node = _subscripted(node, self.arguments())
-            elif token.text == "(" and calls and (called := self.call(node, touching)):
-                node = called
-            else:
-                return node
-        raise ReadError(f"This is nested more than {MAX_DEPTH} deep.", self.next)
-
-    def atom(self) -> Node:
-        self.depth += 1
-        if self.depth > MAX_DEPTH:
-            raise ReadError(f"This is nested more than {MAX_DEPTH} deep.", self.next)
-        node = self._atom()
-        self.depth -= 1
-        return node
-
-    def _atom(self) -> Node:
-        token, word = self.next, self.built_in(self.next)
-        if token.kind == "number":
-            return Node("number", self.take(), text=token.text)
-        if token.text == "(" and self.is_bracketed_ds():
-            return derivative(self, braced=True)
+def _require_pairs(tokens: list[Token]) -> None:
+    opened: list[Token] = []
+    for token in tokens:
         if token.text in OPENING:
-            return self.group()
-        if token.text in ("|", "‖"):
-            return self.bars()
-        if token.kind != "name":
-            raise self.unexpected()
-        if self.is_d(0) and self.is_quotient_of_ds():
-            return derivative(self)
+            opened.append(token)
+        elif token.text in CLOSING and not opened:
+            raise ReadError(f"This {token.text} closes nothing.", token)
+        elif token.text in CLOSING and OPENING[last := opened.pop().text] != token.text:
+            raise ReadError(f"This {token.text} does not match the {last}.", token)
+    if opened:
+        raise ReadError(f"This {opened[-1].text} is never closed.", opened[-1])
+
+
+class Parser(Algebra):
+    def _atom(self) -> Node:
+        word = self.built_in()
+        if self.is_derivative() or (self.next.text == "(" and self.is_bracketed_derivative()):
+            return self.derivative()
         if self.is_loop():
-            return loop(self)
+            return self.loop(self.take())
         if word in FUNCTIONS and not self.is_labelled():
-            return self.function()
-        if word in ACCENTS:
-            self.take()
-            return _accented(self.argument(), token)
-        special = {"frac": fraction, "int": integral, "grad": gradient, "nabla": gradient}
-        return special[word](self) if word in special else self.name()
+            return self.function(self.take())
+        if word == "frac":
+            return self.fraction(self.take())
+        if word == "int":
+            return self.integral(self.take())
+        return self.gradient(self.take()) if word in ("grad", "nabla") else super()._atom()
 
-    def name(self) -> Node:
-        token = self.take()
-        return Node("name", token, text=self.scope.stem(token.text))
-
-    # Brackets
-
-    def group(self) -> Node:
-        opening = self.take()
-        inner = self.until(")", self.terms)
-        if choose := self.accept("choose"):
-            inner = Node("function", choose, (inner, self.until(")", self.terms)), "binom")
-        self.close(opening, OPENING[opening.text])
-        return Node("group", opening, (inner,), opening.text)
-
-    def bars(self) -> Node:
-        opening = self.take()
-        doubled = opening.text == self.next.text == "|" and opening.touches(self.next)
-        if doubled:
-            self.take()
-        inner = bracketed(self.until(opening.text, self.terms))
-        for _ in range(1 + doubled):
-            self.close(opening, opening.text)
-        if opening.text == "|" and not doubled:
-            return Node("function", opening, (inner,), "abs")
-        if (mark := self.accept("_")) and [s.text for s in self.subscripts()] != ["2"]:
-            raise ReadError("Only the Euclidean norm is known.", mark)
-        return Node("function", opening, (inner,), "norm")
-
-    def arguments(self) -> tuple[Node, ...]:
-        """A list in brackets. A lone bar separates, as in p(y | w)."""
-        inner = self.tokens[self.position + 1 : closing(self.tokens, self.position)]
-        bars = sum(token.text == "|" for _, token in outside_brackets(inner))
-        opening, end = self.take(), "|" if bars == 1 else ")"
-        arguments = [self.until(end, self.terms)]
-        while self.accept(",", ";", "|"):
-            arguments.append(self.until(end, self.terms))
-        self.close(opening, OPENING[opening.text])
-        return tuple(arguments)
-
-    def argument(self) -> Node:
-        """What LaTeX takes for one argument: a group, a letter or a digit."""
-        token = self.next
-        if token.kind == "number" and len(token.text) > 1 and token.text.isdigit():
-            self.tokens[self.position] = replace(token, text=token.text[1:], start=token.start + 1)
-            return Node("number", token, text=token.text[0])
-        return self.atom()
-
-    # What follows a name
-
-    def raised(self, base: Node, mark: Token) -> Node:
-        texts = [self.ahead(n).text for n in range(3)]
-        braced = texts[0] == "{" and texts[2] == "}"
-        if (tag := texts[braced]) == "*" or (tag in TAGS and tag not in self.scope.stems):
-            self.position += 3 if braced else 1
-            return _subscripted(base, (Node("name", mark, text="star" if tag == "*" else tag),))
-        if texts[braced] == "'":
-            self.position += 3 if braced else 1
-            return Node("prime", mark, (base,))
-        return Node("power", mark, (base, self.signed(self.exponent)))
-
-    def exponent(self) -> Node:
-        """In p^y_i the subscript belongs to y, and in x^2_i or x^T_i to x."""
-        node = self.atom()
-        is_transpose = node.text in ("T", "top")
-        if node.kind == "name" and not is_transpose:
-            while self.next.kind == "accent":
-                node = _accented(node, self.take())
-            if self.accept("_"):
-                node = _subscripted(node, self.subscripts())
-            elif self.next.text == "[" and self.is_indexing(node):
-                node = _subscripted(node, self.arguments())
-        if node.kind != "group" and not is_transpose and (mark := self.accept("^")):
-            self.depth += 1
-            node = self.raised(node, mark)
-            self.depth -= 1
-        return node
-
-    def subscripts(self) -> tuple[Node, ...]:
-        if self.next.text not in ("{", "("):
-            if self.next.kind not in ("name", "number"):
-                raise self.unexpected()
-            return (self.atom() if self.next.kind == "number" else self.name(),)
-        opening = self.take()
-        subscripts: list[Node] = []
-        while True:
-            end = self.position
-            while self.tokens[end].kind in ("name", "number"):
-                end += 1
-            if end > self.position and self.tokens[end].text in (",", "}", ")"):
-                run = self.tokens[self.position : end]
-                subscripts += [Node(token.kind, token, text=token.text) for token in run]
-                self.position = end
-            else:
-                subscripts.append(self.until(")", self.terms))
-            if not self.accept(","):
-                self.close(opening, OPENING[opening.text])
-                return tuple(subscripts)
-
-    def numbered(self, name: Node) -> Node:
-        number = self.take()
-        if not name.is_letter or (name.text, "", number.text) not in self.scope.plain:
-            options = [sign + number.text for sign in "_^*"]
-            raise ReadError(
-                "A digit after a name is unclear. Write {}, {} or {}.".format(*options), number
-            )
-        return name.holding(Node("number", number, text=number.text))
-
-    def call(self, node: Node, touching: bool) -> Node | None:
-        """A name with its brackets, unless they are a factor."""
-        name = node
-        while name.kind == "prime":
-            name = name.parts[0]
-        if name.kind != "name":
-            return None
-        key = name.key
-        end = closing(self.tokens, self.position) or self.position
-        text, letters = pattern(self.tokens[self.position : end + 1])
-        if node is name and (key, text) in self.scope.phrases:
-            self.position = end + 1
-            indices = [Node("name", token, text=token.text) for token in letters]
-            return Node("phrase", name.at, (name, *indices), text)
-        plain = self.scope.plain.get(key)
-        if key in self.scope.functions:
-            # Where σ is a number too, σ(z) is a call and σ (z) a product.
-            before = self.tokens[self.position - 1]
-            touching |= before.source[before.end :].startswith((r"\left", r"\big", r"\Big"))
-            is_call = touching or plain is None
-        else:
-            # Beside a density p(y | w), p(y) is another density and no product.
-            is_density = touching and end == self.position + 2 and self.scope.has_phrases(name.text)
-            is_call = is_density or self.is_list(end) or self.is_argument(plain, end, touching)
-        return Node("call", name.at, (node, *self.arguments())) if is_call else None
+    def fraction(self, token: Token) -> Node:
+        if self.is_bracketed_derivative():
+            return self.derivative()
+        return Node("frac", token, (self.argument(), self.argument()))
 
     # Functions
 
-    def function(self) -> Node:
-        token = self.take()
-        name = FUNCTIONS[token.text]
-        is_latex = token.typed.startswith("\\")
+    def function(self, token: Token) -> Node:
+        name, is_latex = FUNCTIONS[token.text], token.typed.startswith("\\")
         if name == "binom" and is_latex:
             return Node("function", token, (self.argument(), self.argument()), name)
         if name == "sqrt" and is_latex:
@@ -274,62 +77,158 @@ class Parser(Grammar):
         if self.next.text in OPENING:
             arguments = self.function_arguments(name)
         elif len(token.text) == 1 or token.text in ("gamma", "psi"):
-            return Node("name", token, text=token.text)
+            return leaf(token)
         else:
             arguments = (self.bare_argument(),)
+        if name == "log" and len(arguments) > 1:
+            raise ReadError("log takes one value.", token)
         node = Node("function", token, (*arguments, *base), name)
         return Node("power", mark, (node, exponent)) if mark and exponent else node
 
     def function_arguments(self, name: str) -> tuple[Node, ...]:
         if self.next.text == "{":
-            start = self.position
-            inner_end = closing(self.tokens, start + 1)
-            if self.ahead(1).text != "(" or inner_end != (closing(self.tokens, start) or 0) - 1:
-                group = self.group()
-                return (self.with_suffixes(group) if name == "log" else group,)
+            inner = self.enclosed()
+            if texts(inner[:1]) != ["("] or closing(inner, 0) != len(inner) - 1:
+                return (self.with_suffixes(self.group()) if name == "log" else self.group(),)
             opening = self.take()  # SymPy prints \log{\left(x\right)}
             arguments = self.function_arguments("")
-            self.close(opening, "}")
+            self.close(opening)
             return arguments
         arguments = self.arguments()
         if len(arguments) > 1:
             return arguments
-        argument = bracketed(arguments[0])
-        exponent = [self.ahead(n) for n in (1, 2, 3)]
-        is_number = exponent[0].kind == "number" or (
-            exponent[1].kind == "number" and exponent[2].text in CLOSING
-        )
         # Nobody raises a logarithm to the power N/2: log(a)^(N/2) is the logarithm of a power.
+        first, second, third = map(self.ahead, (1, 2, 3))
+        is_number = first.kind == "number" or (second.kind == "number" and third.text in CLOSING)
         if name == "log" and self.next.text == "^" and not is_number:
-            return (self.raised(argument, self.take()),)
-        return (argument,)
+            return (self.raised(bracketed(arguments[0]), self.take()),)
+        return (bracketed(arguments[0]),)
 
     def bare_argument(self) -> Node:
         """In log 2πσ² Σ…, the letters and numbers up to the next function, bracket or sign."""
         factors = [self.signed(self.factor)]
         while factors[0].kind in ("name", "number", "power") and self.starts_factor():
-            word = self.built_in(self.next)
-            ends = word in FUNCTIONS or word in ("frac", "int", "grad") or self.is_loop()
-            if ends or self.next.kind != "name" or (self.is_d(0) and self.is_quotient_of_ds()):
+            ends = self.built_in() in (*FUNCTIONS, "frac", "int", "grad") or self.is_loop()
+            if ends or self.next.kind != "name" or self.is_derivative():
                 break
             factors.append(self.factor())
         return joined("factors", factors)
 
+    # Sums, products and integrals
 
-def _subscripted(node: Node, subscripts: tuple[Node, ...]) -> Node:
-    if node.kind == "name":
-        return node.holding(*node.parts, *subscripts)
-    if node.kind in ("power", "prime") or (node.text == "{" and node.parts[0].kind == "name"):
-        inner = _subscripted(node.parts[0], subscripts)
-        return inner if node.kind == "group" else node.holding(inner, *node.parts[1:])
-    return Node("entry", node.at, (node, *subscripts))
+    def loop(self, token: Token) -> Node:
+        kind, (indices, limits) = LOOPS[token.text], self.limits(token)
+        if not self.starts_factor() and self.next.text != "-":
+            raise ReadError(f"Nothing follows this {kind}.", token)
+        node, rest = _without_later_loops(self.factors(), indices)
+        for each in [limits.holding(index, *limits.parts) for index in indices[::-1]] or [limits]:
+            node = Node(kind, token, (each, node))
+        return joined("factors", [bracketed(node), *rest]) if rest else node
+
+    def limits(self, token: Token) -> tuple[list[Node], Node]:
+        """The indices, and the limits that they share."""
+        indices: list[Node] = []
+        low, high = None, self.atom() if self.accept("^") else None
+        if self.accept("_"):
+            opening = self.accept(*OPENING)
+            while self.next.kind == "name" and (opening or not indices):
+                indices.append(leaf(self.take()))
+                self.accept(",")
+            if not indices:
+                raise ReadError("An index is wanted here, as in sum_i or sum_{i=1}^N.", self.next)
+            may_skip = len(indices) == 1 and not high
+            if opening and may_skip and (self.accept("≠") or self.accept_run("!", "=")):
+                left_out = self.terms()
+                self.close(opening)
+                return indices, Node("limits", token, (left_out,), "≠")
+            if opening and self.accept("="):
+                low = self.terms()
+                high = self.terms() if self.accept("..") else high
+            if opening:
+                self.close(opening)
+            if (not opening or self.ahead(2).text == "^") and self.accept("="):
+                low = self.argument()
+        if high is None and self.accept("^"):
+            high = self.atom()
+        if high and not indices:
+            raise ReadError("Name the index too, as in sum_{i=1}^N.", token)
+        ends = (low or Node("number", token, text="1"), high) if high else (low,) if low else ()
+        return indices, Node("limits", token, ends)
+
+    def integral(self, token: Token) -> Node:
+        ends = [self.signed(self.atom) for mark in "_^" if self.accept(mark)]
+        body = self.terms("d")
+        if not self.is_d(0):
+            raise ReadError("This integral has no variable. End it with one, such as dt.", token)
+        self.take()
+        return Node("int", token, (Node("limits", token, (self.variable(), *ends)), body))
+
+    def variable(self) -> Node:
+        is_letter = self.next.kind == "name" and self.next.text not in ACCENTS
+        return self.with_suffixes(self.name() if is_letter else self.atom(), calls=False)
+
+    # Derivatives
+
+    def derivative(self) -> Node:
+        opening = self.accept("{", "(")
+        token, order, above = self.take(), self.order(), []
+        if opening:
+            above = [] if self.next.text in CLOSING else [self.terms()]
+            self.close(opening)
+        while not self.accept("/") and not opening:
+            self.accept("*")
+            above.append(self.factor())
+        opening = self.accept("{", "(")
+        limits = Node("limits", token, self.variables(order))
+        if opening:
+            self.close(opening)
+        if above:
+            return Node("derivative", token, (limits, joined("factors", above)))
+        return Node("derivative", token, (limits, self.factors()), "operator")
+
+    def gradient(self, token: Token) -> Node:
+        order = self.order()
+        if not self.accept("_"):
+            raise ReadError("Say what the gradient is taken by, as in grad_w ell.", token)
+        limits = Node("limits", token, (self.atom(),) * self.order(order))
+        return Node("derivative", token, (limits, self.factors()), "operator")
+
+    def order(self, otherwise: int = 1) -> int:
+        if not self.accept("^"):
+            return otherwise
+        token, text = self.next, inside(self.argument()).text
+        if text not in map(str, range(1, MAX_ORDER + 1)):
+            raise ReadError(f"The order of a derivative is a number up to {MAX_ORDER}.", token)
+        return int(text)
+
+    def variables(self, order: int) -> tuple[Node, ...]:
+        """Under d², dσ² is σ twice. Under a plain d, it is the variable σ²."""
+        variables: list[Node] = []
+        while len(variables) < order:
+            if not self.accept("d", "partial"):
+                raise ReadError(
+                    f"A derivative of order {order} needs as many variables.", self.next
+                )
+            variable = self.variable()
+            times = inside(variable.parts[1]).text if variable.kind == "power" else ""
+            if times in map(str, range(2, order - len(variables) + 1)):
+                variables += [variable.parts[0]] * int(times)
+            else:
+                variables.append(variable)
+        return tuple(variables)
 
 
-def _accented(node: Node, accent: Token) -> Node:
-    if node.kind == "group":
-        return _accented(node.parts[0], accent)
-    if node.kind == "power":
-        return node.holding(_accented(node.parts[0], accent), node.parts[1])
-    if node.kind != "name" or node.accent:
-        raise ReadError(f"A {accent.text} can stand only on one name.", accent)
-    return replace(node, accent=accent.text)
+def _without_later_loops(body: Node, indices: list[Node]) -> tuple[Node, tuple[Node, ...]]:
+    """Πₖ aₖ / Πₖ bₖ is two products: a loop cannot hold another over the same index."""
+    factors = factors_of(body)
+    own = {index.text for index in indices} or set(subscript_letters(factors[0]))
+    for n, factor in enumerate(factors):
+        later = factor.parts[0] if factor.kind == "over" else factor
+        later = later.parts[0] if later.kind == "factors" else later
+        later = later.parts[0] if later.kind == "group" and later.at is later.parts[0].at else later
+        if later.kind not in ("sum", "prod"):
+            continue
+        using = [m for m in range(n) if own & set(subscript_letters(factors[m]))]
+        if using and later.runs_over and later.runs_over <= own:
+            return joined("factors", factors[: using[-1] + 1]), factors[using[-1] + 1 :]
+    return body, ()

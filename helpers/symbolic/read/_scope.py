@@ -1,23 +1,139 @@
-"""The list `known`, arranged for looking names up."""
+"""The list `known`, arranged by how each name is typed: `\\hat{\\mu}` and `μ̂` under "mu_hat"."""
 
 import re
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Container, Iterable
+from dataclasses import dataclass, replace
+from functools import lru_cache
 from typing import Any
 
 import sympy as sp
 from sympy.core.function import UndefinedFunction
 
-from .._entries import WithArguments, applied
+from .._entries import applied
 from .._notation import Abbreviation, Assumed
 from ._functions import Function, Noise, substitute
-from ._names import Key, Spelling, pattern, spelling_of, typed_as
+from ._tokens import Refused, Token, closing, texts, tokenize
 
-Range = tuple[sp.Expr, sp.Expr]
-
+_SMALL = (
+    "alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi pi rho sigma tau "
+    "upsilon phi chi psi omega varepsilon vartheta varphi varrho ell"
+)
+GREEK = frozenset(f"{_SMALL} Gamma Delta Theta Lambda Xi Pi Sigma Upsilon Phi Psi Omega".split())
+ACCENTS = ("hat", "bar", "tilde")
+USUAL_INDICES = ("i", "j", "k")
+# What marks a parameter as an estimate, and the spelling that stands for each.
+TAGS = {tag: tag for tag in ("ML", "MAP", "LS", "OLS", "opt", "star", "ridge")}
+TAGS |= {"MLE": "ML", "mle": "ML", "ml": "ML", "map": "MAP"}
 # Letters that look alike on paper. Each stands in for the other where only one is known.
 _PAIRS = [("l", "ell"), *((s, "var" + s) for s in ("epsilon", "phi", "theta", "rho"))]
 _LOOKALIKES = dict(_PAIRS) | {b: a for a, b in _PAIRS} | {"sigmoid": "sigma"}
+_IN_BRACKETS = {"|": r"\mid", "..": r"\ldots", "*": r"\cdot"}
+
+Range = tuple[sp.Expr, sp.Expr]
+
+
+@dataclass(frozen=True)
+class Name:
+    """A name as it is declared."""
+
+    stem: str
+    accent: str = ""
+    subscripts: tuple[str, ...] = ()
+    squared: bool = False  # σ̂² may be a name of its own
+    brackets: tuple[Token, ...] = ()  # of a phrase, such as p(y | w)
+    indices: tuple[str, ...] = ()
+
+    def over(self, running: Container[str]) -> "Name":
+        """With its running indices set apart: the i of pᵢ, but not the 0 of α₀."""
+        if self.brackets:
+            found = [letter for letter in texts(pattern(self.brackets)[1]) if letter in running]
+            return replace(self, indices=tuple(dict.fromkeys(found)))
+        label = self.subscripts
+        while label and label[-1] in running:
+            label = label[:-1]
+        if len(label) > 1 and all(len(piece) == 1 and piece.isalpha() for piece in label):
+            return self  # The k that ends "peak" is no index.
+        return replace(self, subscripts=label, indices=self.subscripts[len(label) :])
+
+    @property
+    def label(self) -> str:
+        return "".join(self.subscripts)
+
+    @property
+    def key(self) -> str:
+        head = key_of(self.stem, self.accent, TAGS.get(self.label, self.label))
+        return head + "^2" * self.squared + pattern(self.brackets)[0]
+
+    @property
+    def latex(self) -> str:
+        """With #0, #1, … in place of the indices."""
+        slots = [f"#{n}" for n in range(len(self.indices))]
+        below = " ".join([name_latex(self.label), *([] if self.brackets else slots)]).strip()
+        head = name_latex(self.stem, self.accent) + f"_{{{below}}}" * bool(below)
+        inside = " ".join(_IN_BRACKETS.get(t.text) or name_latex(t.text) for t in self.brackets)
+        inside = re.sub(r" ?([_^(){}]) ?| (,)", r"\1\2", inside)
+        for letter, slot in zip(self.indices, slots, strict=True):
+            inside = re.sub(rf"_(?:{letter}|\{{{letter}\}})(?![A-Za-z])", f"_{{{slot}}}", inside)
+        return head + "^{2}" * self.squared + inside
+
+    @property
+    def for_sympy(self) -> str:
+        """sigma and w_0, as one would name them in Python."""
+        is_plain = self.stem.isalpha() and not (self.accent or self.brackets)
+        return key_of(self.stem, "", self.label) if is_plain else replace(self, indices=()).latex
+
+
+def key_of(stem: str, accent: str, label: str) -> str:
+    return "_".join(filter(None, [stem, accent, label]))
+
+
+def name_latex(stem: str, accent: str = "") -> str:
+    if stem.isalpha() and len(stem) > 1:
+        stem = "\\" + stem if stem in GREEK else rf"\mathrm{{{stem}}}"
+    return rf"\{accent}{{{stem}}}" if accent else stem
+
+
+@lru_cache(maxsize=1024)
+def name_of(text: str) -> Name | None:
+    return spell(tokenize(text))
+
+
+def spell(tokens: list[Token]) -> Name | None:
+    """None if the tokens are a formula and not one name."""
+    opening = [*texts(tokens), "("].index("(")
+    head = [text for text in texts(tokens[:opening]) if text not in ("{", "}")]
+    accents = [text for text in head if text in ACCENTS]
+    parts = re.fullmatch(
+        r"(?P<stem>[A-Za-z]+|\\mathcal\{.\})(?P<below>(?: \d+)?(?: _[\w ,]*?)?)"
+        rf"(?: \^ (?:(?P<squared>2)|(?P<tag>{'|'.join(TAGS)})))?",
+        " ".join(text for text in head if text not in ACCENTS),
+    )
+    is_whole = opening == len(tokens) or closing(tokens, opening) == len(tokens) - 1
+    if not (parts and is_whole) or len(accents) > 1 or any(t.kind == "stray" for t in tokens):
+        return None
+    stem, accent = parts["stem"], "".join(accents)
+    if not accent and (suffixed := re.fullmatch(f"(.+)({'|'.join(ACCENTS)})", stem)):
+        stem, accent = suffixed.groups()
+    words = re.findall(r"[^\W_]+", f"{parts['below']} {parts['tag'] or ''}")
+    subscripts = tuple(piece for word in words for piece in letters(word))
+    return Name(stem, accent, subscripts, bool(parts["squared"]), tuple(tokens[opening:]))
+
+
+def letters(word: str) -> list[str]:
+    """The subscript ij is two letters, while mu and MAP are one each."""
+    return [word] if word in GREEK or word in TAGS or word.isdigit() else list(word)
+
+
+def pattern(brackets: Iterable[Token]) -> tuple[str, list[Token]]:
+    """(yᵢ | xᵢ, w) as "(y_#|x_#,w)" and the letters that stood at each #."""
+    text, indices = "", []
+    for token in brackets:
+        if text.endswith("_") and token.text.isalpha() and len(letters(token.text)[0]) == 1:
+            text += "#" + token.text[1:]
+            indices.append(replace(token, text=token.text[0]))
+        elif token.text not in ("{", "}", "hat"):
+            text += token.text
+    return text, indices
 
 
 @dataclass(frozen=True)
@@ -43,150 +159,115 @@ class Scope:
 
     def __init__(self, known: "Iterable[Any] | Scope" = ()) -> None:
         self.known: list[Any] = []
+        self.plain: dict[str, sp.Expr] = {}
+        self.arrays: dict[str, sp.IndexedBase | Family] = {}
+        self.functions: dict[str, Function | UndefinedFunction] = {}
+        self.phrases: dict[str, list[tuple[list[str], sp.Expr | Family]]] = {}
         self.ranges: dict[sp.Symbol, Range] = {}
-        self.plain: dict[Key, sp.Expr] = {}
-        self.arrays: dict[Key, sp.IndexedBase | Family] = {}
-        self.functions: dict[Key, Function | UndefinedFunction] = {}
-        self.phrases: dict[tuple[Key, str], list[tuple[list[str], sp.Expr | Family]]] = {}
-        self.slots: dict[sp.IndexedBase, tuple[sp.Expr, ...]] = {}
+        self.slots: dict[sp.IndexedBase | Family, tuple[sp.Expr, ...]] = {}
         self.noise: Noise | None = None
         self.stems: set[str] = set()
+        self.phrase_stems: set[str] = set()
         self.labels: set[str] = set()
 
-        if isinstance(known, str | sp.Basic) or not isinstance(known, Iterable | Scope):
-            raise ValueError('`known` must be a list, such as [x, (i, 1, N)] or declare("x > 0").')
-        things = list(known.known if isinstance(known, Scope) else known)
-        for thing in sorted(things, key=lambda thing: not isinstance(thing, tuple | sp.Tuple)):
+        known = known.known if isinstance(known, Scope) else known
+        if isinstance(known, str | sp.Basic) or not isinstance(known, Iterable):
+            raise Refused('`known` must be a list, such as [x, (i, 1, N)] or declare("x > 0").')
+        for thing in sorted(known, key=lambda thing: not isinstance(thing, tuple | sp.Tuple)):
             self.add(thing)
 
     def add(self, thing: Any) -> None:
-        match thing:
-            case (
-                tuple((sp.Symbol() as index, low, high))
-                | sp.Tuple(args=(sp.Symbol() as index, low, high))
-            ):
+        match thing.args if isinstance(thing, sp.Tuple) else thing:
+            case tuple((sp.Symbol() as index, low, high)):
                 self.ranges[index] = sp.sympify(low, strict=True), sp.sympify(high, strict=True)
                 self._add_symbols(index, *self.ranges[index])
             case Noise():
                 if self.noise not in (None, thing):
-                    raise ValueError("`known` can hold only one noise.")
+                    raise Refused("`known` can hold only one noise.")
                 self.noise = thing
-                self._enter(self.arrays, thing.array.name, thing.array)
+                self._enter(self.arrays, name_of(thing.array.name), thing.array)
                 self._add_symbols(sp.sympify(thing.sigma, strict=True))
             case Function() | UndefinedFunction():
-                self._enter(self.functions, thing.name, thing)
+                self._enter(self.functions, name_of(thing.name), thing)
             case sp.Indexed():
                 self.slots[thing.base] = thing.indices
-                self._enter(self.arrays, thing.base.name, thing.base)
+                self._enter(self.arrays, name_of(thing.base.name), thing.base)
             case sp.IndexedBase():
-                self._enter(self.arrays, thing.name, thing)
+                self._enter(self.arrays, name_of(thing.name), thing)
             case Abbreviation() if thing.args[0].is_Symbol:
                 self._add_definition(thing)
-            case sp.MatrixSymbol():
-                self._enter(self.plain, thing.name, thing)
-                self._add_symbols(*thing.shape)
-            case sp.Symbol():
-                self._enter(self.plain, thing.name, thing)
+            case sp.Symbol() | sp.MatrixSymbol():
+                self._enter(self.plain, name_of(thing.name), thing)
+                self._add_symbols(*getattr(thing, "shape", ()))
             case _:
-                raise ValueError(
+                raise Refused(
                     f"`known` cannot hold {thing!r}. It takes symbols, arrays, matrix symbols, "
                     "defined names, functions, noise, and ranges such as (i, 1, N)."
                 )
         self.known.append(thing)
 
-    def stem(self, typed: str) -> str:
-        other = _LOOKALIKES.get(typed, typed)
-        return other if typed not in self.stems and other in self.stems else typed
-
-    def is_index(self, letter: str) -> bool:
-        symbol = self.plain.get((letter, "", ""))
-        return isinstance(symbol, sp.Symbol) and self._runs(symbol)
-
-    def has_phrases(self, stem: str) -> bool:
-        return any(key[0] == stem for key, _ in self.phrases)
-
-    def is_own(self, stem: str, definition: Any) -> bool:
-        """Whether a definition depends on the symbol, matrix or array of this name."""
-        things = self.plain.get((stem, "", "")), self.arrays.get((stem, "", ""))
-        return any(isinstance(thing, sp.Basic) and definition.body.has(thing) for thing in things)
-
-    def extents(self, array: sp.IndexedBase | Family) -> list[Range | None]:
-        """The range of each subscript, as far as the scope says."""
-        if isinstance(array, sp.IndexedBase) and array.shape and array not in self.slots:
-            return [(sp.S.One, size) for size in array.shape]
-        indices = array.indices if isinstance(array, Family) else self.slots.get(array, ())
-        return [self.ranges.get(index) for index in indices]
-
-    def names(self) -> list[str]:
-        """Every name, as one would type it."""
-        names = [typed_as(key) for key in self.plain]
-        for key, array in self.arrays.items():
-            indices = array.indices if isinstance(array, Family) else self.slots.get(array, "i")
-            names.append(f"{typed_as(key)}_{''.join(map(str, indices))}")
-        names += [f"{typed_as(key)}(…)" for key in self.functions]
-        for (key, brackets), entries in self.phrases.items():
-            names += [typed_as(key) + brackets.replace("#", "{}").format(*e[0]) for e in entries]
-        return names
-
-    def _runs(self, symbol: sp.Symbol) -> bool:
-        return symbol in self.ranges or bool(symbol.is_integer and not symbol.is_nonnegative)
-
     def _add_symbols(self, *expressions: sp.Expr) -> None:
         """The N of a range or a shape is known without being listed."""
         for symbol in sp.ordered(sp.Tuple(*expressions).free_symbols):
             if isinstance(symbol, sp.Symbol):
-                self._enter(self.plain, symbol.name, symbol)
+                self._enter(self.plain, name_of(symbol.name), symbol)
 
     def _add_definition(self, definition: Any) -> None:
-        name = sp.latex(definition)
-        if (spelling := spelling_of(name)) is None:
+        name, symbols = _name_and_symbols(definition)
+        running = {symbol.name: symbol for symbol in symbols if self.runs(symbol)}
+        if name and (name := name.over(running)).indices:
+            family = Family(definition, name.latex, tuple(map(running.get, name.indices)))
+            self.slots[family] = family.indices
+            self._enter(self.arrays, name, family)
+        else:
+            self._enter(self.plain, name, definition)
+
+    def _enter(self, table: dict[str, Any], name: Name | None, thing: Any) -> None:
+        if name is None:
             return  # A label such as xᵢᵀw is read as the formula that it is.
-        if isinstance(definition, WithArguments):
-            indices = definition.arguments
-            if all(isinstance(index, sp.Symbol) and self._runs(index) for index in indices):
-                family = Family(definition, definition.args[0].name, indices)
-                return self._enter(self.arrays, name, family, len(indices))
-            return self._enter(self.plain, name, definition)
-        free = {s.name: s for s in definition.free_symbols if s.is_Symbol and self._runs(s)}
-        if not (found := indices_in(spelling, free)):
-            return self._enter(self.plain, name, definition)
-        family = Family(definition, template(spelling, found), tuple(free[s] for s in found))
-        self._enter(self.arrays, name, family, len(found))
+        self.stems.add(name.stem)
+        self.labels.add(name.label)
+        if name.brackets:
+            self.phrase_stems.add(name.stem)
+            self.phrases.setdefault(name.key, []).append((texts(pattern(name.brackets)[1]), thing))
+        elif table.setdefault(name.key, thing) != thing:
+            raise Refused(f"`known` holds two different things that are typed {name.key}.")
 
-    def _enter(self, table: dict[Key, Any], name: str, thing: Any, indices: int = 0) -> None:
-        if (spelling := spelling_of(name)) is None:
-            return
-        key = spelling.key(0 if spelling.brackets else indices)
-        self.stems.add(key[0])
-        self.labels.add(key[2])
-        if spelling.brackets:
-            text, letters = pattern(spelling.brackets)
-            self.phrases.setdefault((key, text), []).append(([t.text for t in letters], thing))
-        elif table.setdefault(key, thing) != thing:
-            raise ValueError(f"`known` holds two different things that are typed {typed_as(key)}.")
+    def stem(self, typed: str) -> str:
+        other = _LOOKALIKES.get(typed, typed)
+        return other if typed not in self.stems and other in self.stems else typed
+
+    def runs(self, symbol: sp.Expr | None) -> bool:
+        """Whether it is an index: it has a range, or is an integer that is no count."""
+        is_free = isinstance(symbol, sp.Symbol) and symbol.is_integer and not symbol.is_nonnegative
+        return bool(is_free) or symbol in self.ranges
+
+    def is_index(self, letter: str) -> bool:
+        return self.runs(self.plain.get(letter))
+
+    def is_own(self, stem: str, definition: Any) -> bool:
+        """Whether a definition depends on the symbol, matrix or array of this name."""
+        things = self.plain.get(stem), self.arrays.get(stem)
+        return any(isinstance(thing, sp.Basic) and definition.body.has(thing) for thing in things)
+
+    def extents(self, array: sp.IndexedBase | Family) -> list[Range | None]:
+        """The range of each subscript, as far as the scope says."""
+        if array in self.slots:
+            return [self.ranges.get(index) for index in self.slots[array]]
+        return [(sp.S.One, size) for size in getattr(array, "shape", None) or ()]
+
+    def names(self) -> list[str]:
+        """Every name, as one would type it."""
+        names = list(self.plain)
+        for key, array in self.arrays.items():
+            names.append(f"{key}_{''.join(map(str, self.slots.get(array, 'i')))}")
+        names += [f"{key}(…)" for key in self.functions]
+        for key, entries in self.phrases.items():
+            names += [key.replace("#", "%s") % tuple(letters) for letters, _ in entries]
+        return names
 
 
-def indices_in(spelling: Spelling, candidates: Iterable[str]) -> list[str]:
-    """The letters of a name that are running indices: the i of pᵢ, but not the 0 of α₀."""
-    running = set(candidates)
-    if spelling.brackets:
-        letters = [token.text for token in pattern(spelling.brackets)[1]]
-        return list(dict.fromkeys(letter for letter in letters if letter in running))
-    found: list[str] = []
-    for letter in reversed(spelling.subscripts):
-        if letter not in running:
-            break
-        found.insert(0, letter)
-    # The k that ends "peak" is no index.
-    label = spelling.subscripts[: len(spelling.subscripts) - len(found)]
-    return [] if len(label) > 1 and all(len(s) == 1 and s.isalpha() for s in label) else found
-
-
-def template(spelling: Spelling, indices: list[str]) -> str:
-    """The name's LaTeX, with #0, #1, … for its indices."""
-    if not spelling.brackets:
-        return spelling.latex(len(indices))
-    latex = spelling.latex()
-    for n, letter in enumerate(indices):
-        latex = re.sub(rf"_(?:{letter}|\{{{letter}\}})(?![A-Za-z])", f"_{{#{n}}}", latex)
-    return latex
+@lru_cache(maxsize=1024, typed=True)  # Every formula builds a scope, and SymPy is slow at both.
+def _name_and_symbols(definition: Any) -> tuple[Name | None, set[sp.Expr]]:
+    arguments = getattr(definition, "arguments", ())
+    return name_of(sp.latex(definition)), {*definition.free_symbols, *arguments}

@@ -1,26 +1,27 @@
 """The tree of a typed formula, and the other trees that its writer may have had in mind."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import islice, pairwise
 
-from ._limits import MAX_READINGS
-from ._names import Key
+from ._scope import key_of
 from ._tokens import Token
 
+MAX_READINGS = 24
 
-@dataclass(frozen=True, eq=False)
+
+@dataclass(eq=False)
 class Node:
     """One construct. Its `parts` depend on its `kind`:
 
     number      none; `text` is the digits
     name        its subscripts; `text` is the stem
-    phrase      a name, then the indices in its brackets; `text` is their pattern
+    phrase      the indices in its brackets; `text` is its key in the scope
     terms       the terms, each perhaps a `minus`
     factors     the factors, each perhaps an `over`, which divides
     group       what stands in the brackets; `text` is the opening one
     power       the base and the exponent
-    function    its arguments; `text` is the built-in's name
+    function    its arguments, then a base or a degree; `text` is the built-in's name
     call        a name, perhaps under `prime`s, and its arguments
     entry       a matrix and its subscripts
     sum, prod   a `limits` (the index, then the ends, as far as they were typed) and the body;
@@ -35,14 +36,15 @@ class Node:
     parts: tuple["Node", ...] = ()
     text: str = ""
     accent: str = ""
+    shown: str = ""  # LaTeX that only the scope can tell, such as limits that were left out
 
     def holding(self, *parts: "Node") -> "Node":
         return replace(self, parts=parts)
 
     @property
-    def key(self) -> Key:
+    def key(self) -> str:
         """Of a name, if all its subscripts are part of it."""
-        return self.text, self.accent, "".join(part.text for part in self.parts)
+        return key_of(self.text, self.accent, "".join(part.text for part in self.parts))
 
     @property
     def is_letter(self) -> bool:
@@ -53,8 +55,19 @@ class Node:
         """Whether it takes in what is written to its right."""
         return self.kind in ("sum", "prod") or (self.kind, self.text) == ("derivative", "operator")
 
+    @property
+    def runs_over(self) -> set[str]:
+        """Of a sum or product: its index, or if none was typed, the letters that could be."""
+        limits, body = self.parts
+        return {limits.parts[0].text} if limits.parts else set(subscript_letters(body))
 
-def joined(kind: str, parts: list[Node] | tuple[Node, ...]) -> Node:
+
+def leaf(token: Token) -> Node:
+    """A number or a letter."""
+    return Node(token.kind, token, text=token.text)
+
+
+def joined(kind: str, parts: Sequence[Node]) -> Node:
     if len(parts) == 1 and parts[0].kind != "over":
         return parts[0]
     return Node(kind, parts[0].at, tuple(parts))
@@ -66,6 +79,10 @@ def bracketed(node: Node) -> Node:
 
 def inside(node: Node) -> Node:
     return inside(node.parts[0]) if node.kind == "group" else node
+
+
+def unprimed(node: Node, primes: int = 0) -> tuple[Node, int]:
+    return unprimed(node.parts[0], primes + 1) if node.kind == "prime" else (node, primes)
 
 
 def factors_of(node: Node) -> tuple[Node, ...]:
@@ -81,15 +98,11 @@ def walk(node: Node) -> Iterator[Node]:
 def subscript_letters(node: Node) -> dict[str, Node]:
     """The letters in subscripts that no sum within the node runs over."""
     if node.kind in ("name", "phrase", "entry"):
-        subscripts = node.parts if node.kind == "name" else node.parts[1:]
+        subscripts = node.parts[1:] if node.kind == "entry" else node.parts
         found = {n.text: n for part in subscripts for n in walk(part) if n.is_letter}
         return found | (subscript_letters(node.parts[0]) if node.kind == "entry" else {})
-    found = {k: v for part in node.parts for k, v in subscript_letters(part).items()}
-    if node.kind in ("sum", "prod"):
-        if not node.parts[0].parts:
-            return {}
-        found.pop(node.parts[0].parts[0].text, None)
-    return found
+    bound = node.runs_over if node.kind in ("sum", "prod") else ()
+    return {k: v for p in node.parts for k, v in subscript_letters(p).items() if k not in bound}
 
 
 def open_end(term: Node) -> Node | None:
@@ -103,13 +116,12 @@ def other_readings(tree: Node) -> list[Node]:
     """The tree with brackets put where its writer may have meant them, fewest changes first."""
     readings = [tree]
     seen = {_outline(tree)}
-    for reading in readings:
-        for changed in islice(_changes(reading), MAX_READINGS):
-            if len(readings) > MAX_READINGS:
-                return readings[1:]
-            if (outline := _outline(changed)) not in seen:
-                seen.add(outline)
-                readings.append(changed)
+    for changed in (new for old in readings for new in islice(_changes(old), MAX_READINGS)):
+        if len(readings) > MAX_READINGS:
+            break
+        if (outline := _outline(changed)) not in seen:
+            seen.add(outline)
+            readings.append(changed)
     return readings[1:]
 
 

@@ -3,18 +3,10 @@
 from dataclasses import replace
 from difflib import get_close_matches
 
-from ._names import ACCENTS, GREEK, TAGS, letters
-from ._scope import Scope
-from ._tokens import Token, closing
+from ._functions import FUNCTIONS
+from ._scope import ACCENTS, GREEK, TAGS, Scope, letters
+from ._tokens import LOOPS, Token, closing
 
-FUNCTIONS = {
-    name: name
-    for name in (
-        *("log", "exp", "sqrt", "Gamma", "B", "psi", "binom", "factorial", "E", "Var"),
-        *("sin", "cos", "tan", "tanh", "abs", "min", "max", "norm", "det", "tr", "diag", "inv"),
-    )
-} | {"ln": "log", "gamma": "Gamma", "digamma": "psi", "binomial": "binom", "trace": "tr"}
-LOOPS = {"sum": "sum", "Sum": "sum", "Sigma": "sum", "prod": "prod", "Prod": "prod", "Pi": "prod"}
 CONSTANTS = ("const", "constant", "Const", "cst")
 BUILT_IN = frozenset(
     [*FUNCTIONS, *LOOPS, *CONSTANTS, *ACCENTS, "frac", "choose", "int", "partial", "grad", "nabla"]
@@ -28,27 +20,23 @@ def split_words(tokens: list[Token], scope: Scope) -> list[Token]:
     names: list[Token] = []
     subscript_end = 0
     for position, token in enumerate(tokens):
-        before = tokens[position - 1].text if position else ""
-        if before == "_" and token.text in ("{", "("):
-            subscript_end = max(subscript_end, closing(tokens, position) or 0)
+        word, before = token.text, tokens[position - 1].text if position else ""
+        if before == "_" and word in ("{", "("):
+            subscript_end = max(subscript_end, closing(tokens, position))
         if token.kind != "word":
             names.append(token)
-            continue
-        if token.text in ACCENTS and before == "_":
+        elif word in ACCENTS and before == "_":
             names[-1] = replace(token, kind="accent")
-            continue
-        if position < subscript_end:
-            pieces = [token.text] if token.text in scope.stems else letters(token.text)
+        elif position < subscript_end:
+            names += _tokens(token, [word] if word in scope.stems else letters(word))
         elif before == "_":
-            subscript, rest = _subscript(token.text, scope)
-            names += [token.as_sign("{"), *_tokens(token, letters(subscript))]
-            names += [token.as_sign("}"), *_tokens(token, rest, len(subscript))]
-            continue
-        elif before == "^" and token.text[0] == "T" and not _is_whole(token.text, scope):
-            pieces = ["T", *(_split(token.text[1:], scope) or filter(None, [token.text[1:]]))]
+            subscript, rest = _subscript(word, scope)
+            names += [token.as_sign("{"), *_tokens(token, letters(subscript)), token.as_sign("}")]
+            names += _tokens(token, rest, len(subscript))
+        elif before == "^" and word[0] == "T" and word != "T" and not _is_whole(word, scope):
+            names += _tokens(token, ["T", *(_split(word[1:], scope) or [word[1:]])])
         else:
-            pieces = _split(token.text, scope) or [token.text]
-        names += _tokens(token, pieces)
+            names += _tokens(token, _split(word, scope) or [word])
     return names
 
 

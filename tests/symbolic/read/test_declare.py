@@ -19,6 +19,7 @@ from helpers.symbolic import (
     probability,
     read_math,
     simplex,
+    unfold,
 )
 from helpers.symbolic._latex import textbook
 from helpers.symbolic.read import ReadError, read_working, split_declarations
@@ -55,7 +56,7 @@ def test_a_declaration_gives_the_object_that_python_would(text, expected):
 @pytest.mark.parametrize(
     ("text", "words"),
     [
-        ("a > 1", "A name can be"),
+        ("a is large", "A name can be"),
         ("x_i > 0", "how far i runs"),
         ("a > 0; a is real", "declared already"),
         ("i = 1, 3, ..., N", "steps of 1"),
@@ -72,6 +73,22 @@ def test_a_declaration_gives_the_object_that_python_would(text, expected):
 def test_a_bad_declaration_is_refused(text, words):
     with pytest.raises(ReadError, match=words):
         declare(text)
+
+
+@pytest.mark.parametrize("text", ["a > 1", "0 < a < 2", "a > 0\n-1/a^2 < 0"])
+def test_an_inequality_that_declares_nothing_is_told_what_to_write(text):
+    with pytest.raises(ReadError, match="Inequalities are not marked") as refusal:
+        split_declarations(text)
+    advice = refusal.value.message.partition("write ")[2]
+    assert (unfold(declare(advice)["a"]) - 1).is_positive
+
+
+def test_a_derivative_by_a_defined_name_is_told_how_to_write_the_chain_rule():
+    known = declare("z_i := x_i^T w; ell := log(1 + exp(z_i))", REGRESSION)
+    with pytest.raises(ReadError, match="chain rule") as refusal:
+        read_math("d ell / d z_i", known)
+    function, slope = re.search(r"such as (.*), and write (.*)\.", refusal.value.message).groups()
+    assert check_working(f"{function}\nd ell / d w_j = {slope} X_ij = p_i X_ij", known)
 
 
 def test_free_work_keeps_its_line_numbers():

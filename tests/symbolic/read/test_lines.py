@@ -69,6 +69,14 @@ def test_one_unreadable_line_leaves_the_others_read():
     assert first.error is third.error is None
 
 
+def test_a_trailing_inequality_is_refused_where_a_hash_would_make_it_a_remark():
+    text = "d/da (1/a) = -1/a^2 < 0"
+    error = read_working(text, KNOWN)[0].error
+    assert "Inequalities are not marked" in error.message
+    (line,) = read_working(f"{text[: error.column - 1]}# {text[error.column - 1 :]}", KNOWN)
+    assert (line.sides[1].expression, line.comment) == (-1 / a**2, "< 0")
+
+
 def test_too_many_lines_are_one_refusal():
     (line,) = read_working("a = a\n" * 201, KNOWN)
     assert "200 lines" in line.error.message
@@ -121,6 +129,7 @@ def test_brackets_leave_no_other_reading():
         ("prod_i x_i a", r"\prod_{i=1}^{N} \left[{x}_{i} \, a\right]"),
         ("log 2a", r"\log\left(2 \, a\right)"),
         ("w_hat^2", r"\left\|\hat{w}\right\|^{2}"),
+        ("exp(w^2)", r"\exp\left(\left\|w\right\|^{2}\right)"),
     ],
 )
 def test_a_side_is_shown_unsimplified_and_with_its_reach(text, latex):

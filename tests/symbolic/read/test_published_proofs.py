@@ -11,8 +11,8 @@ import pytest
 
 from helpers.symbolic import declare
 from helpers.symbolic.read import ReadError, Scope
-from helpers.symbolic.read._lines import ARROWS, RELATIONS, logical_lines, unpunctuated
-from helpers.symbolic.read._working import _side, _split
+from helpers.symbolic.read._lines import ARROWS, RELATIONS, logical_lines, split, unpunctuated
+from helpers.symbolic.read._working import _side
 from helpers.symbolic.refute import differ, instances
 
 BETA = "Bet(t; a, b) := t^(a-1) (1-t)^(b-1) / B(a, b)"
@@ -86,8 +86,8 @@ def steps(display, scope):
     """Each step as its sign, its two sides' text, and what was read: a Side or a ReadError."""
     chain = []
     for line in logical_lines(display):
-        for _, statement in _split(line.tokens, ARROWS):
-            for sign, tokens in _split(statement, RELATIONS):
+        for _, statement in split(line.tokens, *ARROWS):
+            for sign, tokens in split(statement, *RELATIONS):
                 if tokens := unpunctuated(tokens):
                     typed = " ".join(token.typed for token in tokens)
                     try:

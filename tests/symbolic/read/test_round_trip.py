@@ -18,7 +18,7 @@ KNOWN = declare("""
 SCOPE = Scope(KNOWN)
 N, M, i, j, n, s, t, X, y, w, w_0, A, S, r = KNOWN["N M i j n s t X y w w_0 A S r"]
 LETTERS = KNOWN["a b sigma lambda alpha_0"]
-SIGMOID = SCOPE.functions["sigma", "", ""]
+SIGMOID = SCOPE.functions["sigma"]
 ENTRIES = {i: [s[i], KNOWN["p_i"], KNOWN["y_i"]], j: [t[j], KNOWN["w_j"]]}
 VALUES = dict(zip(LETTERS, [0.5, 1.25, 0.75, 2, 1.5], strict=True)) | {
     N: 3, M: 2, n: 3, s: [1, 0.5, 2], t: [0.25, 1.5], y: [1, 2, 0.5], w: [0.5, 0.25],

@@ -1,0 +1,215 @@
+"""Tokens to a tree, by recursive descent: terms, factors, suffixes, and the atoms of algebra."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from ._cursor import Cursor
+from ._scope import ACCENTS, TAGS, pattern
+from ._tokens import CLOSING, OPENING, ReadError, Token, closing, outside_brackets
+from ._tree import Node, bracketed, joined, leaf, unprimed
+
+MAX_DEPTH = 25
+
+
+class Algebra(Cursor):
+    depth = 0
+
+    # From loosest to tightest
+
+    def terms(self, stop: str = "") -> Node:
+        outer, self.stop = self.stop, stop
+        terms: list[Node] = []
+        while not terms or self.next.text in ("+", "-"):
+            terms.append(self.factors() if self.accept("+") else self.signed(self.factors))
+        self.stop = outer
+        return joined("terms", terms)
+
+    def factors(self) -> Node:
+        factors = [self.signed(self.factor)]
+        while True:
+            if slash := self.accept("/"):
+                factors.append(Node("over", slash, (self.signed(self.factor),)))
+            elif self.accept("*", "×"):
+                factors.append(self.signed(self.factor))
+            elif not self.starts_factor():
+                return joined("factors", factors)
+            elif self.next.kind == factors[-1].kind == "number":
+                raise ReadError("Two numbers stand side by side. Put * between them.", self.next)
+            else:
+                factors.append(self.factor())
+
+    def signed(self, read: Callable[[], Node]) -> Node:
+        sign = self.accept("-")
+        return Node("minus", sign, (read(),)) if sign else read()
+
+    def factor(self) -> Node:
+        return self.with_suffixes(self.atom())
+
+    def with_suffixes(self, node: Node, calls: bool = True) -> Node:
+        for _ in range(MAX_DEPTH):
+            token, touching = self.next, self.ahead(-1).touches(self.next)
+            if self.accept("^"):
+                node = self.raised(node, token)
+            elif self.accept("_"):
+                node = _subscripted(node, self.subscripts())
+            elif touching and self.is_indexing(node):
+                node = _subscripted(node, self.arguments())
+            elif token.kind == "accent":
+                node = _accented(self.take(), node)
+            elif self.accept("'"):
+                node = Node("prime", token, (node,))
+            elif self.accept("!"):
+                if self.next.text == "!":
+                    raise ReadError("For a factorial of a factorial, write (n!)!.", self.next)
+                node = Node("function", token, (bracketed(node),), "factorial")
+            elif touching and token.kind == "number" and node.kind == "name":
+                if not node.is_letter or f"{node.text}_{token.text}" not in self.scope.plain:
+                    message = "A digit after a name is unclear. Write _{0}, ^{0} or *{0}."
+                    raise ReadError(message.format(token.text), token)
+                node = node.holding(leaf(self.take()))
+            elif token.text == "(" and calls and (called := self.call(node)):
+                node = called
+            else:
+                return node
+        raise ReadError(f"This is nested more than {MAX_DEPTH} deep.", self.next)
+
+    def atom(self) -> Node:
+        self.depth += 1
+        if self.depth > MAX_DEPTH:
+            raise ReadError(f"This is nested more than {MAX_DEPTH} deep.", self.next)
+        node = self._atom()
+        self.depth -= 1
+        return node
+
+    def _atom(self) -> Node:
+        if self.next.kind == "number":
+            return leaf(self.take())
+        if self.next.text in OPENING:
+            return self.group()
+        if self.next.text in ("|", "‖"):
+            return self.bars()
+        if self.next.kind != "name":
+            raise self.unexpected()
+        is_accent = self.built_in() in ACCENTS
+        return _accented(self.take(), self.argument()) if is_accent else self.name()
+
+    def name(self) -> Node:
+        return Node("name", self.next, text=self.scope.stem(self.take().text))
+
+    # Brackets
+
+    def group(self) -> Node:
+        opening, inner = self.take(), self.terms()
+        if choose := self.accept("choose"):
+            inner = Node("function", choose, (inner, self.terms()), "binom")
+        self.close(opening)
+        return Node("group", opening, (inner,), opening.text)
+
+    def bars(self) -> Node:
+        opening = self.take()
+        bars = [opening.text]
+        if opening.text == "|" and opening.touches(self.next) and self.accept("|"):
+            bars.append("|")
+        inner = bracketed(self.terms(opening.text))
+        if not self.accept_run(*bars):
+            if self.next.text in ("", "|", *CLOSING):
+                raise ReadError(f"This {opening.text} is never closed.", opening)
+            raise self.unexpected()
+        if bars == ["|"]:
+            return Node("function", opening, (inner,), "abs")
+        if (mark := self.accept("_")) and [s.text for s in self.subscripts()] != ["2"]:
+            raise ReadError("Only the Euclidean norm is known.", mark)
+        return Node("function", opening, (inner,), "norm")
+
+    def arguments(self) -> tuple[Node, ...]:
+        """A list in brackets. A lone bar separates, as in p(y | w)."""
+        bars = sum(token.text == "|" for _, token in outside_brackets(self.enclosed()))
+        opening, stop = self.take(), "|" if bars == 1 else ""
+        arguments = [self.terms(stop)]
+        while self.accept(",", ";", "|"):
+            arguments.append(self.terms(stop))
+        self.close(opening)
+        return tuple(arguments)
+
+    def argument(self) -> Node:
+        """What LaTeX takes for one argument: a group, a letter or a digit."""
+        token = self.next
+        if token.kind == "number" and len(token.text) > 1 and token.text.isdigit():
+            self.tokens[self.position] = replace(token, text=token.text[1:], start=token.start + 1)
+            return Node("number", token, text=token.text[0])
+        return self.atom()
+
+    # What follows a name
+
+    def raised(self, base: Node, mark: Token) -> Node:
+        sign = self.ahead(self.next.text == "{").text
+        is_mark = sign in ("'", "*") or (sign in TAGS and sign not in self.scope.stems)
+        if is_mark and (self.accept(sign) or self.accept_run("{", sign, "}")):
+            tag = Node("name", mark, text=sign.replace("*", "star"))
+            return Node("prime", mark, (base,)) if sign == "'" else _subscripted(base, (tag,))
+        return Node("power", mark, (base, self.signed(self.exponent)))
+
+    def exponent(self) -> Node:
+        """In p^y_i the subscript belongs to y, and in x^2_i or x^T_i to x."""
+        node = self.atom()
+        if node.kind == "group" or node.text in ("T", "top"):
+            return node
+        while node.kind == "name" and self.next.kind == "accent":
+            node = _accented(self.take(), node)
+        if node.kind == "name" and self.accept("_"):
+            node = _subscripted(node, self.subscripts())
+        elif self.is_indexing(node):
+            node = _subscripted(node, self.arguments())
+        if mark := self.accept("^"):
+            self.depth += 1
+            node = self.raised(node, mark)
+            self.depth -= 1
+        return node
+
+    def subscripts(self) -> tuple[Node, ...]:
+        if self.next.kind in ("name", "number"):
+            return (self.name() if self.next.kind == "name" else self.atom(),)
+        if not (opening := self.accept("{", "(")):
+            raise self.unexpected()
+        subscripts: list[Node] = []
+        while not subscripts or self.accept(","):
+            run = 0  # Letters and digits side by side are a subscript each, and no product.
+            while self.ahead(run).kind in ("name", "number"):
+                run += 1
+            if run and self.ahead(run).text in (",", "}", ")"):
+                subscripts += [leaf(self.take()) for _ in range(run)]
+            else:
+                subscripts.append(self.terms())
+        self.close(opening)
+        return tuple(subscripts)
+
+    def call(self, node: Node) -> Node | None:
+        """A name with its brackets, unless they are a factor."""
+        name, primes = unprimed(node)
+        if name.kind != "name":
+            return None
+        end = closing(self.tokens, self.position) + 1
+        brackets, indices = pattern(self.tokens[self.position : end])
+        if not primes and name.key + brackets in self.scope.phrases:
+            self.position = end
+            return Node("phrase", name.at, tuple(map(leaf, indices)), name.key + brackets)
+        return Node("call", name.at, (node, *self.arguments())) if self.is_call(name) else None
+
+
+def _subscripted(node: Node, subscripts: tuple[Node, ...]) -> Node:
+    if node.kind == "name":
+        return node.holding(*node.parts, *subscripts)
+    if node.kind in ("power", "prime") or (node.text == "{" and node.parts[0].kind == "name"):
+        inner = _subscripted(node.parts[0], subscripts)
+        return inner if node.kind == "group" else node.holding(inner, *node.parts[1:])
+    return Node("entry", node.at, (node, *subscripts))
+
+
+def _accented(accent: Token, node: Node) -> Node:
+    if node.kind == "group":
+        return _accented(accent, node.parts[0])
+    if node.kind == "power":
+        return node.holding(_accented(accent, node.parts[0]), node.parts[1])
+    if node.kind != "name" or node.accent:
+        raise ReadError(f"A {accent.text} can stand only on one name.", accent)
+    return replace(node, accent=accent.text)

@@ -1,0 +1,261 @@
+"""New names for a scope: a range `i = 1..N`, variables such as `a > 0`, a definition `S := …`."""
+
+import re
+from collections.abc import Container
+from dataclasses import replace
+from typing import Any
+
+import sympy as sp
+
+from .._domains import Binary, Chance, binary, positive_definite, simplex
+from .._entries import applied
+from .._notation import assume, define
+from ._arithmetic import ANY_SIZE, UNSIZED
+from ._cursor import COMPARISONS
+from ._functions import Function, Noise
+from ._lines import split
+from ._meaning import Meaning
+from ._parser import parse
+from ._scope import GREEK, USUAL_INDICES, Name, Range, Scope, name_of, spell
+from ._tokens import ReadError, Refused, Token, outside_brackets, texts
+from ._tree import Node, walk
+
+VERBS = ("is", "are", "in", "∈")
+# Each kind of name: what SymPy may assume of it, and its other spellings.
+_KINDS = {
+    "real": ("real", "|R|real number"),
+    "positive": ("positive", "> 0|positive real"),
+    "non-negative": ("nonnegative", "non - negative|nonnegative|>= 0"),
+    "whole": ("integer nonnegative", "whole number|count|whole >= 0"),
+    "positive whole": (
+        "integer positive",
+        "positive whole number|positive integer|whole > 0|whole >= 1",
+    ),
+    "integer": ("integer", "Z"),
+    "probability": ("positive", "( 0 , 1 )"),
+    "binary": ("integer nonnegative", r"0 or 1|\{ 0 , 1 \}|{ 0 , 1 }"),
+    "simplex": ("", "simplex"),
+    "positive definite": ("", "symmetric positive definite"),
+    "function": ("", "function"),
+}
+_KIND_OF = {words: kind for kind in _KINDS for words in [kind, *_KINDS[kind][1].split("|")]}
+_DOMAINS = {"probability": Chance, "binary": Binary}
+_EXAMPLES = "mu is real; sigma > 0; 0 < p < 1; i = 1..N; x_i >= 0; X is N x M; S := sum_i x_i"
+_INEQUALITIES = (
+    "Inequalities are not marked: put a # before one to keep it as a remark. One name can be "
+    "declared > 0, >= 0 or between 0 and 1. For a bound such as a > 1, write b > 0; a := 1 + b."
+)
+
+
+def declare_range(tokens: list[Token], scope: Scope) -> None:
+    equals, dots = map(texts(tokens).index, ("=", ".."))
+    first = listed(tokens[equals + 1 : dots - (tokens[dots - 1].text == ",")], tokens[dots])
+    low = _size(first[0], scope, tokens[dots])
+    if len(first) > 1 and _size(first[1], scope, tokens[dots]) != low + 1:
+        raise ReadError("An index goes up in steps of 1.", first[1][0])
+    high = _size([token for token in tokens[dots + 1 :] if token.text != ","], scope, tokens[dots])
+    for letters in listed(tokens[:equals], tokens[equals]):
+        name = _one_name(letters)
+        if len(letters) > 1:
+            raise ReadError("An index is one letter.", letters[0])
+        _require_new(scope.plain, name, letters[0])
+        scope.add((sp.Symbol(name.stem, integer=True), low, high))
+
+
+def declare_variables(tokens: list[Token], scope: Scope) -> None:
+    match texts(tokens):
+        case ["0", "<", _, *_, "<", "1"]:
+            names, words = tokens[2:-2], [tokens[-1].as_sign("probability")]
+        case ["0", "<" | "<=" as sign, *rest] if rest and not {"<", "<="} & {*rest}:
+            names, words = tokens[2:], [tokens[1].as_sign(sign.replace("<", ">")), tokens[0]]
+        case _:
+            starts = {*VERBS, *COMPARISONS, *(kind.split()[0] for kind in _KINDS)}
+            verb = next((n for n, t in outside_brackets(tokens) if n and t.text in starts), None)
+            names, words = tokens[:verb], tokens[verb:] if verb else []
+            words = [t for t in words if t.text not in (*VERBS, "on", "the", "and", "an")]
+            words = words[len(words) > 1 and words[0].text == "a" and words[1].text != "x" :]
+    at = words[0] if words else tokens[-1]
+    if words and at.text == "noise":
+        return _declare_noise(names, words, scope)
+    words, shape = _without_shape(words, scope)
+    kind = _KIND_OF.get(" ".join(texts(words)))
+    if {*texts(tokens)} & {*COMPARISONS} and not (kind and all(map(spell, listed(names, at)))):
+        raise ReadError(_INEQUALITIES, at)
+    if kind is None:
+        kinds = ", ".join(_KINDS)
+        raise ReadError(f"A name can be > 0, >= 0, between 0 and 1, N x M, noise, or: {kinds}.", at)
+    for name in listed(names, at):
+        _declare_variable(name, kind, shape, scope)
+
+
+def listed(tokens: list[Token], at: Token) -> list[list[Token]]:
+    parts = [part for _, part in split(tokens, ",", "and")]
+    if not all(parts) or parts[0][0] is not tokens[0]:
+        raise ReadError("A name is missing here.", at)
+    return parts
+
+
+def _one_name(tokens: list[Token]) -> Name:
+    if (name := spell(tokens)) is None:
+        raise ReadError(f"One name is wanted here. Declarations look like: {_EXAMPLES}.", tokens[0])
+    return name
+
+
+def _require_new(table: Container[str], name: Name, at: Token) -> None:
+    if name.key in table:
+        raise ReadError(f"{name.key} is declared already.", at)
+
+
+def _size(tokens: list[Token], scope: Scope, at: Token) -> sp.Expr:
+    """A size or a limit. A letter that is new here is a positive whole number."""
+    if not tokens:
+        raise ReadError("A size is missing here.", at)
+    name = spell(tokens[:1])
+    if name and name.key not in scope.plain and texts(tokens[1:2]) in ([], ["+"], ["-"]):
+        scope.add(sp.Symbol(name.for_sympy, integer=True, positive=True))
+    size = Meaning(scope).whole(parse(tokens, scope))
+    if size.is_Matrix or not size.is_integer:
+        raise ReadError("A size must be a whole number. Leave its letter undeclared.", tokens[0])
+    return size
+
+
+def _without_shape(words: list[Token], scope: Scope) -> tuple[list[Token], list[sp.Expr]]:
+    """Take `N x M`, `NxM` or `R^{N × M}` out of a description."""
+    spaced = []
+    for token in words:
+        glued = re.fullmatch(r"[A-Za-z]?x[A-Za-z]?", token.text)
+        spaced += [replace(token, text=letter) for letter in token.text] if glued else [token]
+    if texts(spaced[:2]) == ["R", "^"]:
+        spaced = [token for token in spaced[2:] if token.text not in "{}()"]
+        if len(spaced) == 1:
+            return [], [_size(spaced, scope, words[0]), sp.S.One]
+    times = next((n for n, t in enumerate(spaced) if n and t.text in ("x", "×", "by")), None)
+    if times is None:
+        return words, []
+    shape = [_size(spaced[n : n + 1], scope, spaced[times]) for n in (times - 1, times + 1)]
+    if not all(side.is_positive for side in shape):
+        raise ReadError("A size must be at least 1.", spaced[times])
+    del spaced[times - 1 : times + 2]
+    return [token for token in spaced if token.text not in (",", "matrix", "vector")], shape
+
+
+def _indexed_name(tokens: list[Token], scope: Scope) -> tuple[Name, list[sp.Symbol]]:
+    name, running = _one_name(tokens), {index.name: index for index in scope.ranges}
+    loose = [s for s in name.over([*running, *USUAL_INDICES]).indices if s not in running]
+    if loose and loose[0] not in scope.plain:
+        raise ReadError(f"Say how far {loose[0]} runs, as in {loose[0]} = 1..N.", tokens[-1])
+    if (name := name.over(running)).indices and name.brackets:
+        raise ReadError("Define this name with :=, or declare an array such as q_i.", tokens[0])
+    return name, [running[letter] for letter in name.indices]
+
+
+def _declare_variable(tokens: list[Token], kind: str, shape: list[sp.Expr], scope: Scope) -> None:
+    name, indices = _indexed_name(tokens, scope)
+    name = replace(name, squared=name.squared and kind != "positive")  # σ² > 0 brings in σ
+    if name.squared or (indices and shape):
+        raise ReadError("Declare a plain name here. Row i of a matrix X is then x_i.", tokens[0])
+    if kind == "function":
+        _require_new(scope.functions, name, tokens[0])
+        return scope.add(sp.Function(name.for_sympy))
+    known = None if indices or shape else scope.plain.get(name.key)
+    is_size = known is not None and known.is_integer and known.is_positive
+    if is_size and _KINDS[kind][0] and kind not in _DOMAINS:
+        return None
+    _require_new(scope.arrays if indices else scope.plain, name, tokens[0])
+    variable = _variable(name.for_sympy, kind, shape, [scope.ranges[index] for index in indices])
+    scope.add(variable)
+    return scope.add(variable[tuple(indices)]) if indices else None
+
+
+def _variable(name: str, kind: str, shape: list[sp.Expr], ranges: list[Range]) -> sp.Expr:
+    match kind, shape, ranges:
+        case "real", [rows, columns], _:
+            return sp.MatrixSymbol(name, rows, columns)
+        case "binary", [rows, 1], _:
+            return binary(name, rows)
+        case "positive definite", [rows, columns], _ if rows == columns:
+            return positive_definite(name, rows)
+        case _ if shape:
+            kinds = "A matrix can be real, a binary column, or square and positive definite."
+            raise Refused(f"{kinds} For other entries declare an array, as in {name}_i > 0.")
+        case "simplex", _, [(1, size)]:
+            return simplex(name, size)
+        case "simplex", _, _ if ranges:
+            raise Refused("A simplex has one index, which counts from 1.")
+        case "simplex" | "positive definite", _, _:
+            example = f"{name}_k is simplex" if kind == "simplex" else f"{name} is M x M {kind}"
+            raise Refused(f"A single number cannot be {kind}. Write, for example, {example}.")
+    symbol = _DOMAINS.get(kind, sp.Symbol)(name, **dict.fromkeys(_KINDS[kind][0].split(), True))
+    return sp.IndexedBase(symbol) if ranges else symbol
+
+
+def _declare_noise(tokens: list[Token], words: list[Token], scope: Scope) -> None:
+    name, indices = _indexed_name(tokens, scope)
+    says_spread = texts(words[1:3]) in (["with", "variance"], ["with", "sd"]) and words[3:]
+    if not (says_spread and indices):
+        raise ReadError("Declare noise as: epsilon_i is noise with variance sigma^2.", words[0])
+    if scope.noise:
+        raise ReadError("Only one noise can be declared.", words[0])
+    _require_new(scope.arrays, name, tokens[0])
+    spread = Meaning(scope).whole(parse(words[3:], scope))
+    if spread.is_Matrix or not spread.is_nonnegative:
+        raise ReadError("This must be declared positive first.", words[3])
+    array = sp.IndexedBase(name.for_sympy, real=True)
+    sigma = sp.sqrt(spread) if words[2].text == "variance" else spread
+    for thing in (array, array[tuple(indices)], Noise(array, sigma)):
+        scope.add(thing)
+
+
+def definition(tokens: list[Token], scope: Scope) -> tuple[Any, Node]:
+    """Add `name := formula` to the scope. Gives what the name now means, and the formula's tree."""
+    assumed = tokens[0].text == "assume"
+    tokens = tokens[tokens[0].text in ("assume", "let", "define") :]
+    if (sign := texts(tokens).index(":=")) in (0, len(tokens) - 1):
+        raise ReadError("A definition has a name before its := and a formula after.", tokens[sign])
+    name = _one_name(tokens[:sign])
+    letters = _parameter_letters(name, scope)
+    inner = Scope(scope) if letters else scope
+    inner.stems.update(letters)
+    tree = parse(tokens[sign + 1 :], inner)
+    subscripted = {node.text for node in walk(tree) if node.kind == "name" and node.parts}
+    parameters = {letter: _parameter(letter, letter in subscripted, scope) for letter in letters}
+    body = Meaning(inner, {s: p for s, p in parameters.items() if p not in scope.known}).whole(tree)
+    if body.has(ANY_SIZE):
+        raise ReadError(UNSIZED, tree.at)
+
+    running = {s.name: s for s in body.free_symbols if scope.runs(s) and s.name in USUAL_INDICES}
+    running |= {index.name: index for index in scope.ranges}
+    name = replace(name, brackets=()) if letters else name.over(running)
+    table = scope.functions if letters else scope.arrays if name.indices else scope.plain
+    _require_new(table, name, tokens[0])
+    if letters:
+        thing = Function(name.latex, list(parameters.values()), body, assumed)
+    elif name.indices:
+        thing = applied(name.latex, body, *map(running.get, name.indices), assumed=assumed)
+    else:
+        thing = (assume if assumed and not body.is_Matrix else define)(name.latex, body)
+    scope.add(thing)
+    return thing, tree
+
+
+def _parameter_letters(name: Name, scope: Scope) -> list[str]:
+    """The z of σ(z). Brackets that hold more than letters, as in p(y | w), are part of the name."""
+    inner = texts(name.brackets[1:-1])
+    letters, commas = inner[::2], set(inner[1::2])
+    if name.stem in ("p", "P") and scope.stems.issuperset(letters):
+        return []  # p(w) and p(y) are two densities, not one function
+    distinct = {s for s in letters if s in GREEK or (len(s) == 1 and s.isalpha())}
+    return letters if len(distinct) == len(letters) and commas <= {",", ";"} else []
+
+
+def _parameter(letter: str, is_subscripted: bool, scope: Scope) -> sp.Expr:
+    plain, array = scope.plain.get(letter), scope.arrays.get(letter)
+    if isinstance(plain, sp.MatrixSymbol):
+        return plain
+    if isinstance(array, sp.IndexedBase) and (is_subscripted or plain is None):
+        return array
+    labelled = [name.stem for name in map(name_of, scope.plain) if name and name.subscripts]
+    is_labelled = letter in scope.labels or letter in labelled
+    if isinstance(plain, sp.Symbol) and (is_labelled or not is_subscripted):
+        return plain  # μ, perhaps beside a known μ₀
+    return (sp.IndexedBase if is_subscripted else sp.Symbol)(letter, real=True)
