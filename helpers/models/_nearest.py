@@ -1,7 +1,7 @@
 """Means over the k nearest points for many k at once, with ties shared, in bounded memory."""
 
 from collections.abc import Iterator
-from typing import Literal
+from typing import Literal, NamedTuple
 
 import numpy as np
 from scipy.spatial import KDTree
@@ -13,10 +13,38 @@ _TIE = 1e-9
 _BATCH = 2**16  # distances held at a time
 
 
-def neighbor_means(
+class Neighbors(NamedTuple):
+    """Each row lists places by distance, with the count and the sum of outputs at each."""
+
+    distances: Matrix
+    counts: Matrix
+    sums: Matrix  # in y_unit, so that they cannot overflow
+    y_unit: float | Vector
+
+    def mean_output(self, ks: Indices) -> Matrix:
+        """Over the k nearest training rows, with one column for each k."""
+        distances = self.distances
+        # From here on, column j holds the total of the j nearest places.
+        counts, sums = (np.insert(a.cumsum(axis=1), 0, 0, axis=1) for a in (self.counts, self.sums))
+        close = distances[:, :-1] >= distances[:, 1:] * (1 - 2 * _TIE)
+        if not close.any() and (counts[:, -1] == distances.shape[1]).all():
+            untied: Matrix = sums[:, ks] / ks
+            return self.y_unit * untied
+
+        rows = np.arange(len(distances))[:, None]
+        kth = distances[rows, _position(counts, ks.astype(float), "left") - 1]
+        first = _position(distances, kth * (1 - _TIE), "left")
+        last = _position(distances, kth * (1 + _TIE), "right")
+        nearer, nearer_sum = counts[rows, first], sums[rows, first]
+        tied_mean = (sums[rows, last] - nearer_sum) / (counts[rows, last] - nearer)
+        means: Matrix = (nearer_sum + (ks - nearer) * tied_mean) / ks
+        return self.y_unit * means
+
+
+def find_nearest(
     X_train: Matrix, y_train: Vector, X: Matrix, ks: Indices
-) -> Iterator[tuple[Indices, Matrix]]:
-    """Yield batches of row numbers of X, each with its means: one row each, one column per k."""
+) -> Iterator[tuple[Indices, Neighbors]]:
+    """Yield batches of row numbers of X, with enough of their neighbours for the largest k."""
     # The tree squares distances. In these units they neither overflow nor vanish.
     x_unit = unit(np.append(X_train, X))
     X_train, X = X_train / x_unit * 2.0**480, X / x_unit * 2.0**480
@@ -42,30 +70,11 @@ def neighbor_means(
             done = ((seen * inside).sum(axis=1) >= largest) | (width == len(places))
             again.append(rows[~done])
             if done.any():
-                means = _means(distances[done], seen[done], sums[found[done]], ks)
-                yield rows[done], y_unit * means
+                yield rows[done], Neighbors(distances[done], seen[done], sums[found[done]], y_unit)
         waiting, width = np.concatenate(again), 2 * width
 
 
-def _means(distances: Matrix, counts: Matrix, sums: Matrix, ks: Indices) -> Matrix:
-    """Each row lists places by distance, with the count and the sum of outputs at each."""
-    # From here on, column j holds the total of the j nearest places.
-    counts, sums = (np.insert(a.cumsum(axis=1), 0, 0, axis=1) for a in (counts, sums))
-    close = distances[:, :-1] >= distances[:, 1:] * (1 - 2 * _TIE)
-    if not close.any() and (counts[:, -1] == distances.shape[1]).all():
-        return sums[:, ks] / ks
-
-    rows = np.arange(len(distances))[:, None]
-    kth = distances[rows, _search(counts, ks.astype(float), "left") - 1]
-    first = _search(distances, kth * (1 - _TIE), "left")
-    last = _search(distances, kth * (1 + _TIE), "right")
-    nearer, nearer_sum = counts[rows, first], sums[rows, first]
-    tied_mean = (sums[rows, last] - nearer_sum) / (counts[rows, last] - nearer)
-    means: Matrix = (nearer_sum + (ks - nearer) * tied_mean) / ks
-    return means
-
-
-def _search(table: Matrix, values: Matrix, side: Literal["left", "right"]) -> Indices:
+def _position(table: Matrix, values: Matrix, side: Literal["left", "right"]) -> Indices:
     """np.searchsorted, row by row.
 
     Complex numbers sort by real part first, so the row number there makes one sorted list.

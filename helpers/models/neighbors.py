@@ -12,7 +12,7 @@ from helpers import _Refusal
 from helpers.models import _checks
 from helpers.models._algebra import cholesky, solve, unit
 from helpers.models._checks import Indices, Matrix, Vector
-from helpers.models._nearest import neighbor_means
+from helpers.models._nearest import find_nearest
 
 __all__ = ["locally_weighted", "predict", "validation_curve"]
 
@@ -26,8 +26,8 @@ def predict(X_train: ArrayLike, y_train: ArrayLike, X: ArrayLike, k: int) -> Vec
     X = _checks.points(X, "X", X_train.shape[1])
     ks = _sizes([_checks.whole(k, "k", 1)], len(X_train))
     predictions = np.empty(len(X))
-    for rows, means in neighbor_means(X_train, y_train, X, ks):
-        predictions[rows] = means[:, 0]
+    for rows, neighbors in find_nearest(X_train, y_train, X, ks):
+        predictions[rows] = neighbors.mean_output(ks)[:, 0]
     return predictions
 
 
@@ -42,9 +42,10 @@ def validation_curve(
     X_val, y_val = _checks.table(_checks.points(X_val, "X_val", X_train.shape[1]), y_val, "y_val")
     ks = _sizes(ks, len(X_train))
     errors = np.zeros(len(ks))
-    for rows, means in neighbor_means(X_train, y_train, X_val, ks):
+    for rows, neighbors in find_nearest(X_train, y_train, X_val, ks):
+        predictions = neighbors.mean_output(ks)  # one column for each k
         with np.errstate(over="ignore"):
-            errors += ((means - y_val[rows, None]) ** 2).sum(axis=0) / len(y_val)
+            errors += ((predictions - y_val[rows, None]) ** 2).sum(axis=0) / len(y_val)
     return _checks.in_range(errors, "The squared error")
 
 
