@@ -13,12 +13,8 @@ from dataclasses import dataclass, field
 from importlib import import_module
 from pathlib import Path
 
+import nbformat
 import pytest
-
-# As in the command: jsonschema would spend seconds on it, for a format that no notebook has.
-sys.modules.setdefault("rfc3987_syntax", None)
-
-import nbformat  # noqa: E402
 
 CHECKOUT = Path(__file__).parents[1]
 NOTEBOOKS = CHECKOUT / "notebooks"
@@ -72,6 +68,20 @@ def wheel(tmp_path_factory):
     with zipfile.ZipFile(built) as archive:
         archive.extractall(folder / "unpacked")
     return folder / "unpacked"
+
+
+@pytest.fixture(scope="session")
+def quick_start(tmp_path_factory):
+    """For the PYTHONPATH of pytest or nbgrader, to spare them what the command spares itself."""
+    folder = tmp_path_factory.mktemp("quick_start")
+    (folder / "rfc3987_syntax.py").write_text("raise ImportError")
+    return folder
+
+
+@pytest.fixture
+def stop_rendering(monkeypatch):
+    """For cells whose figures another test renders. They are still built, and have a digest."""
+    return lambda: monkeypatch.setattr("matplotlib.figure.Figure.savefig", lambda *_, **__: None)
 
 
 @dataclass

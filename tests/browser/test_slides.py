@@ -19,6 +19,8 @@ LESSONS = sorted((HERE.parents[1] / "notebooks").glob("*.ipynb"))
 FAULTS = (HERE / "slide_faults.js").read_text(encoding="utf-8")
 ON_SCREEN = """() => jupyterapp.shell.currentWidget.content.widgets.flatMap(
     (cell, index) => (cell.hasClass("jp-deck-mod-visible") ? [index] : []))"""
+# At each press JupyterLab resets the cursor of every other cell, which is half the cost of a walk.
+LEAVE_CURSORS = "() => { jupyterapp.shell.currentWidget.content._trimSelections = () => {}; }"
 CONTROLS_HEIGHT = 40  # what a live slider adds to its stored picture
 
 SLIDER = """\
@@ -62,6 +64,7 @@ def walk(lab, name, notebook, *, screenshots=None, patience=20):
     kinds = [cell.metadata.get("slideshow", {}).get("slide_type") for cell in cells]
     route = [index for index, kind in enumerate(kinds) if kind != "skip"]
     lab.open(name, notebook, kernel=False)
+    lab.page.evaluate(LEAVE_CURSORS)
     lab.present(route[0])
     report, pictures, faults, number = [], [], [], 1
     shown = lab.page.evaluate(ON_SCREEN)

@@ -56,17 +56,18 @@ def text_of(path):
 
 
 def test_a_teacher_adapts_hands_out_corrects_sets_homework_and_marks(
-    wheel, tmp_path, write_notebook
+    wheel, quick_start, tmp_path, write_notebook
 ):
     # As in an activated environment: nbgrader looks for its own tools on the PATH.
     path = os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])
+    imports = os.pathsep.join([str(wheel), str(quick_start)])
 
     def run(line, cwd=tmp_path):
         program, *arguments = line.split()
         done = subprocess.run(
             [shutil.which(program, path=Path(sys.executable).parent), *arguments],
             cwd=cwd,
-            env=os.environ | {"PATH": path, "PYTHONPATH": str(wheel), "PYTHONUTF8": "1"},
+            env=os.environ | {"PATH": path, "PYTHONPATH": imports, "PYTHONUTF8": "1"},
             capture_output=True,
             encoding="utf-8",
         )

@@ -89,7 +89,7 @@ def test_an_untouched_old_copy_becomes_todays(tmp_path, edition, capsys):
 
 
 @each_lesson
-def test_an_old_worksheet_that_was_worked_in_updates_and_runs_from_top_to_bottom(tmp_path, path):
+def test_an_old_worksheet_that_was_worked_in_updates_and_runs(tmp_path, path, stop_rendering):
     copy = old_copy(tmp_path, [path], worksheets=True) / "notebooks" / path.name
     notebook = nbformat.read(copy, 4)
     solved = {cell.id: cell.source for cell in nbformat.read(path, 4).cells}
@@ -115,6 +115,7 @@ def test_an_old_worksheet_that_was_worked_in_updates_and_runs_from_top_to_bottom
     sources = [cell.source for cell in nbformat.read(copy, 4).cells]
     for cell in (*tasks, imports, data, *tried, added):
         assert cell.source in sources
+    stop_rendering()
     printed = run_all(copy)
     marks = {name: printed[cell.id][0] for name, cell in find_tasks(nbformat.read(copy, 4).cells)}
     assert [marks[name] for name, _ in find_tasks(tasks)] == ["✓"] * 5

@@ -11,8 +11,10 @@ import sys
 from pathlib import Path
 
 import nbformat
+import pytest
 
 ROOT = Path(__file__).parents[2]
+NBVAL_ALONE = ["-p", "nbval", "--nbval", "--nbval-current-env"]
 
 # By the id of the cell that is spoilt, and that must fail: the right text and the wrong one.
 IN_LESSONS = {
@@ -50,32 +52,37 @@ def cells_up_to(ids):
                 yield cell
 
 
-def failing_cells(folder, cells):
-    shutil.copytree(ROOT / "data", folder / "data")
-    (folder / "notebooks").mkdir()
-    nbformat.write(nbformat.v4.new_notebook(cells=cells), folder / "notebooks/joined.ipynb")
-    run = subprocess.run(
-        [sys.executable, "-m", "pytest", "--nbval", "--nbval-current-env", "-rf", "notebooks"],
-        cwd=folder,
-        env=os.environ | {"PYTHONPATH": os.pathsep.join([str(folder), str(ROOT)])},
-        capture_output=True,
-        text=True,
-    )
-    assert not re.search("SyntaxError|ImportError", run.stdout), run.stdout
-    return [cells[int(n)].id for n in re.findall(r"^FAILED \S+::Cell (\d+)", run.stdout, re.M)]
+@pytest.fixture
+def failing_cells(tmp_path, quick_start):
+    def run(cells):
+        shutil.copytree(ROOT / "data", tmp_path / "data")
+        (tmp_path / "notebooks").mkdir()
+        nbformat.write(nbformat.v4.new_notebook(cells=cells), tmp_path / "notebooks/joined.ipynb")
+        imports = os.pathsep.join(map(str, [tmp_path, ROOT, quick_start]))
+        report = subprocess.run(
+            [sys.executable, "-m", "pytest", *NBVAL_ALONE, "-rf", "notebooks"],
+            cwd=tmp_path,
+            env=os.environ | {"PYTHONPATH": imports, "PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1"},
+            capture_output=True,
+            text=True,
+        ).stdout
+        assert not re.search("SyntaxError|ImportError", report), report
+        return [cells[int(n)].id for n in re.findall(r"^FAILED \S+::Cell (\d+)", report, re.M)]
+
+    return run
 
 
-def test_a_fault_in_a_lesson_fails_its_own_cell_and_no_other(tmp_path):
+def test_a_fault_in_a_lesson_fails_its_own_cell_and_no_other(failing_cells):
     cells = list(cells_up_to(IN_LESSONS))
     for cell in cells:
         if cell.id in IN_LESSONS:
             cell.source = planted(cell.source, *IN_LESSONS[cell.id])
-    assert sorted(failing_cells(tmp_path, cells)) == sorted(IN_LESSONS)
+    assert sorted(failing_cells(cells)) == sorted(IN_LESSONS)
 
 
-def test_a_fault_in_a_helper_fails_the_cell_that_compares_it_with_the_formula(tmp_path):
+def test_a_fault_in_a_helper_fails_the_cell_that_compares_it(tmp_path, failing_cells):
     shutil.copytree(ROOT / "helpers", tmp_path / "helpers")
     for module, right, wrong in IN_HELPERS.values():
         file = tmp_path / f"helpers/models/{module}.py"
         file.write_text(planted(file.read_text(encoding="utf-8"), right, wrong), encoding="utf-8")
-    assert failing_cells(tmp_path, list(cells_up_to(IN_HELPERS))) == list(IN_HELPERS)
+    assert failing_cells(list(cells_up_to(IN_HELPERS))) == list(IN_HELPERS)

@@ -19,10 +19,11 @@ def shown(result):
 
 
 @pytest.mark.parametrize("name", NAMES)
-def test_any_cell_can_be_run_again(lessons, name):
+def test_any_cell_can_be_run_again(lessons, name, stop_rendering):
     """Backwards, so that each cell meets whatever the later ones left behind."""
     lesson = lessons[name]
     after_run_all = dict(lesson.variables)
+    stop_rendering()
     for cell, result in reversed(list(zip(lesson.cells, lesson.results, strict=True))):
         assert shown(lesson.run(cell)) == shown(result), cell.source
         lesson.variables.update(after_run_all)

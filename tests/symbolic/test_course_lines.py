@@ -104,6 +104,8 @@ def by_sympy_alone(expression):
             return explicit(part.parent)[part.i, part.j]
         if part.is_Atom or not part.args:
             return part
+        if isinstance(part, sp.Derivative):  # SymPy would spend most of its time on tidying up
+            return sp.diff(*map(explicit, part.args), simplify=False)
         made = part.func(*map(explicit, part.args))
         if isinstance(made, Expectation):
             return mean_of_a_quadratic(*made.args)
