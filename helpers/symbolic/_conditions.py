@@ -114,13 +114,25 @@ def _on_operations(parts: list[sp.Basic]) -> Iterator[Words]:
             continue
         if part.base.is_Matrix or not part.base.is_commutative:
             match part.base.args:
-                case (left, right) if part.base.is_MatMul and right.is_Matrix and left == right.T:
+                case _ if not _prints_quickly(part.base):
+                    yield ("each inverse exists",)
+                case (left, right) if part.base.is_MatMul and _are_transposes(left, right):
                     yield right, " has full column rank"
                 case _ if not _is_definite(unfold(part.base)):
                     yield part.base, " is invertible"
         elif not never_zero(part.base):
-            short = len(str(part.base)) <= LONG_DENOMINATOR
+            short = _prints_quickly(part.base) and len(str(part.base)) <= LONG_DENOMINATOR
             yield (part.base, " ≠ 0") if short else ("no denominator is 0",)
+
+
+def _prints_quickly(part: sp.Expr) -> bool:
+    """To find the sign of a matrix product, SymPy's printers try to sum each series in it."""
+    return not any(product.has(sp.Sum, sp.Product) for product in part.atoms(sp.MatMul))
+
+
+def _are_transposes(left: sp.Expr, right: sp.Expr) -> bool:
+    pairs = (left, right), (right, left)
+    return any(isinstance(one, sp.Transpose) and one.arg == other for one, other in pairs)
 
 
 @lru_cache(maxsize=1024)
@@ -147,7 +159,7 @@ def _is_definite(matrix: sp.Expr, strictly: bool = True) -> bool:
         match [factor for factor in matrix.args if factor.is_Matrix]:
             case [only]:
                 return is_positive(sp.Mul(*numbers)) and _is_definite(only, strictly)
-            case [left, right] if left == sp.Transpose(right) and not strictly:
+            case [left, right] if _are_transposes(left, right) and not strictly:
                 return is_positive(sp.Mul(*numbers))
     if isinstance(matrix, sp.Inverse):
         return _is_definite(matrix.arg)

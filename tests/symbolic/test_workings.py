@@ -167,6 +167,25 @@ def test_what_was_divided_by_is_shown(scope, text, condition):
     assert condition in str(working)
 
 
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("d f/d w = -2 (sum_i (y_i - x_i^T w)) x_i", "✗"),
+        ("d f/d w = ((sum_i y_i) X)^T y + w", "✗"),
+        ("((sum_i y_i) X'X + I)^-1 = (I + (sum_i y_i) X'X)^-1", "✓"),
+        ("1/(w'(w + (sum_i y_i) w)) = 1/((1 + sum_i y_i) w'w)", "✓"),
+    ],
+)
+def test_a_sum_times_a_matrix_sends_sympy_on_no_search_for_a_closed_form(
+    text, expected, monkeypatch
+):
+    """With a sigmoid in the sum, one such search takes a minute."""
+    monkeypatch.setattr(sp.Sum, "doit", lambda total, **_: pytest.fail(f"Summed {total}"))
+    working = marked(LINE, text)
+    assert marks(working) == expected
+    assert str(working) and working._repr_html_()
+
+
 def test_an_undecided_step_is_not_called_wrong():
     working = marked("x, a > 0; unknown x", "a/x = 0 => x = a")
     assert "does not make it wrong" in str(working)

@@ -68,7 +68,7 @@ def _candidates(written: Sequence[sp.Expr], values: Values) -> Iterator[tuple[st
     sizes.sort(key=lambda size: not any(loop.has(size) for loop in loops))
     kinds: list[tuple[str, Edit]] = [
         ("Is it a row where a column belongs, or the other way round?", _turned(written)),
-        ("Is a sign wrong?", lambda part: [-part]),
+        ("Is a sign wrong?", lambda part: [_times(-1, part)]),
         ("Is the fraction upside down?", _upside_down),
         ("Is a transpose missing, or one too many?", _transposed),
         *((f"Is a factor of {n} missing, or one too many?", _scaled(n)) for n in [2, *sizes]),
@@ -120,12 +120,20 @@ def _is_square(part: sp.Expr) -> bool:
     return not part.is_Matrix or part.rows == part.cols
 
 
+def _times(factor: sp.Expr | int, part: sp.Expr) -> sp.Expr:
+    """On a matrix, SymPy's * and .T try to sum each series inside, which can take minutes."""
+    return sp.MatMul(factor, part) if part.is_Matrix else factor * part
+
+
 def _transposed(part: sp.Expr) -> list[sp.Expr]:
-    return [part.T] if part.is_Matrix else []
+    if isinstance(part, sp.Transpose):
+        return [part.arg]
+    return [sp.Transpose(part)] if part.is_Matrix else []
 
 
 def _scaled(factor: sp.Expr | int) -> Edit:
-    return lambda part: [] if factor == 2 and part.is_Integer else [part * factor, part / factor]
+    both = (factor, sp.S.One / factor)
+    return lambda part: [] if factor == 2 and part.is_Integer else [_times(f, part) for f in both]
 
 
 def _off_by_one(part: sp.Expr) -> list[sp.Expr]:
@@ -134,8 +142,8 @@ def _off_by_one(part: sp.Expr) -> list[sp.Expr]:
 
 def _upside_down(part: sp.Expr) -> list[sp.Expr]:
     if part.is_MatMul:
-        number, matrix = part.as_coeff_mmul()
-        return [flipped * matrix for flipped in _upside_down(number)]
+        number, matrices = part.as_coeff_matrices()
+        return [sp.MatMul(flipped, *matrices) for flipped in _upside_down(number)]
     below = any(f.is_Pow and f.exp.is_negative for f in sp.Mul.make_args(part))
     return [1 / part] if below and not part.is_Matrix else []
 
