@@ -7,6 +7,7 @@ import nbformat
 import pytest
 
 from helpers.course._worksheet import make_worksheet
+from helpers.models import logistic
 
 NAMES = sorted(path.stem for path in (Path(__file__).parents[2] / "notebooks").glob("*.ipynb"))
 
@@ -70,3 +71,12 @@ def test_every_public_model_function_is_run_by_a_notebook(lessons, public_model_
     assert (
         set().union(*(lesson.model_calls for lesson in lessons.values())) == public_model_functions
     )
+
+
+def test_ten_times_the_steps_on_raw_inputs_do_not_catch_up(lessons):
+    """Notebook 3 says so, and is spared the wait."""
+    lesson = lessons["03_logistic_regression"].variables
+    raw, loss, best = lesson["raw"], lesson["loss"], lesson["best_loss"]
+    steps = 10 * (len(lesson["raw_descent"]) - 1)
+    path = logistic.gradient_descent(raw, lesson["diagnosed"], lesson["safe_rate"](raw), steps)
+    assert loss(path[-1], raw) - best > 10 * (loss(lesson["descent"][20]) - best) > 0
